@@ -1,0 +1,34 @@
+"""A course on imbalanced classification: its samplers, checkers and advice."""
+
+from importlib import import_module
+from typing import Any
+
+# Names load on first use, so that checking an answer does not wait for scikit-learn.
+_NAMES_BY_MODULE = {
+    "workbook": ["check", "hint", "solution", "progress"],
+    "sampling": [
+        "SMOTE",
+        "RandomOverSampler",
+        "RandomUnderSampler",
+        "BorderlineSMOTE",
+        "ADASYN",
+        "TomekLinks",
+        "EditedNearestNeighbours",
+    ],
+    "advice": ["diagnose", "compare"],
+    "files": ["read_table"],
+}
+_MODULE_OF = {
+    name: module for module, names in _NAMES_BY_MODULE.items() for name in names
+}
+__all__ = list(_MODULE_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'smotelab' has no attribute {name!r}")
+    return getattr(import_module(f"smotelab.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
