@@ -1,6 +1,7 @@
 """One look for every figure, and one way to show it."""
 
 import base64
+import html
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -66,3 +67,6 @@ def drawing(
         metadata={"image/png": {"alt": alt}},
         raw=True,
     )
+    # JupyterLab ignores an image's alt metadata, so give screen readers the text too.
+    hidden = f'<span class="sr-only visually-hidden">Figure: {html.escape(alt)}</span>'
+    display({"text/html": hidden}, raw=True)

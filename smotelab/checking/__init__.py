@@ -1,0 +1,26 @@
+"""The exercise engine. It holds no content: that is in `smotelab.workbook`."""
+
+from smotelab.checking.calculation import Calculation
+from smotelab.checking.choice import Choice, Option
+from smotelab.checking.estimator import Estimator, Step
+from smotelab.checking.exercise import Exercise, Mistake, Workbook
+from smotelab.checking.function import Call, Function, changes_input
+from smotelab.checking.plain import WrongForm, numbers
+from smotelab.checking.verdict import Verdict
+
+__all__ = [
+    "Calculation",
+    "Call",
+    "Choice",
+    "Estimator",
+    "Exercise",
+    "Function",
+    "Mistake",
+    "Option",
+    "Step",
+    "Verdict",
+    "Workbook",
+    "WrongForm",
+    "changes_input",
+    "numbers",
+]

@@ -1,0 +1,150 @@
+"""Exercises whose answer is a number, or a few numbers."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from smotelab.checking.exercise import Exercise, Mistake, Parameters
+from smotelab.checking.listing import listing
+from smotelab.checking.plain import describe, describe_shape, numbers, to_plain
+from smotelab.checking.probes import Probe, Report, value_probe
+from smotelab.checking.verdict import Verdict
+
+_MOST_DRAWS = 200
+
+
+def _call_by_name(function: Callable, parameters: Parameters) -> Any:
+    names = inspect.signature(function).parameters
+    return to_plain(function(**{name: parameters[name] for name in names}))
+
+
+def _literal(value: Any) -> str:
+    return f"{value:_}" if type(value) is int else repr(value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Calculation(Exercise):
+    """The solution and each mistake take, by name, the parameters that they need.
+
+    `decimals` is the precision asked for; None asks for whole numbers. A mistake's
+    message may mention the parameters and `{answer}`, which is the learner's.
+    """
+
+    practice: Parameters
+    draw: Callable[[np.random.Generator], Parameters]
+    solution: Callable
+    mistakes: Sequence[Mistake]
+    decimals: int | None = None
+
+    @property
+    def tolerance(self) -> float:
+        return 1e-6 + (0 if self.decimals is None else 0.5 * 10.0**-self.decimals)
+
+    def parameters(self, seed: int | None = None) -> Parameters:
+        if seed is None:
+            return self.practice
+        rng = np.random.default_rng(seed)
+        for _ in range(_MOST_DRAWS):
+            drawn = to_plain(self.draw(rng))
+            if self.tells_mistakes_apart(drawn):
+                return drawn
+        raise ValueError(
+            f"Exercise {self.name!r} draws no numbers for which the solution and "
+            "its known mistakes all give different values."
+        )
+
+    def tells_mistakes_apart(self, parameters: Parameters) -> bool:
+        """Whether no two of the right and known wrong values could be confused."""
+        key = self.key(parameters)
+        values = map(np.ravel, [key["expected"], *key["mistakes"].values()])
+        return not any(
+            a.shape == b.shape and (abs(a - b) <= 2 * self.tolerance).all()
+            for a, b in combinations(values, 2)
+        )
+
+    def fields(self, parameters: Parameters) -> Parameters:
+        return parameters
+
+    def question(self, parameters: Parameters) -> str:
+        shape = np.shape(_call_by_name(self.solution, parameters))
+        if self.decimals is None:
+            form = describe_shape(shape).replace("number", "whole number")
+        else:
+            places = f"{self.decimals} decimal place{'s' * (self.decimals != 1)}"
+            form = f"{describe_shape(shape)}, to {places} or more"
+        return f"{super().question(parameters)}\n\n*Answer with {form}.*"
+
+    def _given_code(self, parameters: Parameters) -> str:
+        given = [f"{name} = {_literal(value)}" for name, value in parameters.items()]
+        return f"{listing(self.solution).imports}\n\n".lstrip() + "\n".join(given)
+
+    def starter_code(self, parameters: Parameters) -> str:
+        return f"{self._given_code(parameters)}\n\n{self.variable} = ..."
+
+    def solution_code(self, parameters: Parameters) -> str:
+        working = listing(self.solution).as_assignment(self.variable)
+        return f"{self._given_code(parameters)}\n\n{working}"
+
+    def key(self, parameters: Parameters) -> dict[str, Any]:
+        return {
+            "expected": _call_by_name(self.solution, parameters),
+            "mistakes": {
+                mistake.name: _call_by_name(mistake.solution, parameters)
+                for mistake in self.mistakes
+            },
+        }
+
+    def probe(self, parameters: Parameters) -> Probe:
+        return value_probe
+
+    def _score(self, parameters: Parameters, key: Any, report: Report) -> Verdict:
+        expected, answer = np.array(key["expected"]), numbers(report["value"])
+        if self._matches(answer, expected):
+            return self._correct(parameters)
+        spelled = describe(report["value"])
+        for mistake in self.mistakes:
+            if self._matches(answer, key["mistakes"].get(mistake.name, [])):
+                return mistake.verdict(**parameters, answer=spelled)
+        return self._unforeseen(numbers(report["value"], expected.shape), expected)
+
+    def _matches(self, answer: np.ndarray, target: Any) -> bool:
+        target = np.squeeze(target)
+        return answer.squeeze().shape == target.shape and bool(
+            (abs(answer.squeeze() - target) <= self.tolerance).all()
+        )
+
+    def _unforeseen(self, answer: np.ndarray, expected: np.ndarray) -> Verdict:
+        """Feedback on slips that any calculation invites."""
+        right = abs(answer - expected) <= self.tolerance
+        score = float(right.mean())
+        if self._matches(answer / 100, expected) and (abs(expected) <= 1).all():
+            score, message = 0.5, "That is a percentage. Give a share, from 0 to 1."
+        elif self._matches(answer * 100, expected):
+            score, message = 0.5, "That is 100 times too small. Is a percentage wanted?"
+        elif self._is_misrounded(answer, expected):
+            score, message = 0.5, "Very close: check the rounding that is asked for."
+        elif expected.ndim == 1 and self._matches(np.sort(answer), np.sort(expected)):
+            message = "Those are the right numbers in the wrong order."
+        elif right.any() and expected.ndim == 1:
+            places = ", ".join(str(place + 1) for place in np.flatnonzero(~right))
+            message = (
+                f"Part of that is right. Counting from 1, look again at: {places}."
+            )
+        else:
+            message = (
+                f"{describe(answer.tolist())} is not the answer, nor a slip that I "
+                "recognise. Work through it one step at a time."
+            )
+        return Verdict("incorrect", score, message)
+
+    def _is_misrounded(self, answer: np.ndarray, expected: np.ndarray) -> bool:
+        if self.decimals is None:
+            return bool((abs(answer - expected) < 1).all())
+        coarse = (np.round(expected, places) for places in range(1, self.decimals))
+        return bool((abs(answer - expected) < 2 * self.tolerance).all()) or any(
+            rounded.any() and np.allclose(answer, rounded) for rounded in coarse
+        )

@@ -1,0 +1,101 @@
+"""Exercises whose answer is one letter."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from string import ascii_uppercase
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+
+from smotelab.checking.exercise import Exercise, Parameters, fill
+from smotelab.checking.plain import WrongForm, describe, to_plain
+from smotelab.checking.probes import Probe, Report, value_probe
+from smotelab.checking.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Option:
+    """One option, and why it is right or wrong. A wrong one is a known mistake."""
+
+    text: str
+    why: str
+
+
+def read_letter(data: Any, n_options: int) -> str:
+    """The chosen letter, however it was typed: "b", " B ", "(B)" or "B."."""
+    letters = list(ascii_uppercase[:n_options])
+    if isinstance(data, list) and len(data) == 1:
+        data = data[0]
+    letter = data.strip(" ().").upper() if isinstance(data, str) else None
+    if letter not in letters:
+        raise WrongForm(
+            f'Expected one letter in quotes, "A" to "{letters[-1]}", '
+            f"but got {describe(data)}."
+        )
+    return str(letter)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Exercise):
+    """Options are shuffled, so no text may refer to another option's letter."""
+
+    right: Option
+    wrong: Sequence[Option]
+    explanation: str = ""  # the options explain themselves
+    practice: Parameters = field(default_factory=dict)
+    draw: Callable[[np.random.Generator], Parameters] | None = None
+
+    def parameters(self, seed: int | None = None) -> Parameters:
+        rng = np.random.default_rng(crc32(self.name.encode()) if seed is None else seed)
+        order = rng.permutation(1 + len(self.wrong)).tolist()
+        drawn = self.draw(rng) if self.draw and seed is not None else self.practice
+        return {"order": order, "numbers": to_plain(drawn)}
+
+    def fields(self, parameters: Parameters) -> Parameters:
+        return dict(parameters["numbers"])
+
+    def options(self, parameters: Parameters) -> dict[str, Option]:
+        """The options of one variant, by letter."""
+        defined = [self.right, *self.wrong]
+        shuffled = (defined[place] for place in parameters["order"])
+        return dict(zip(ascii_uppercase, shuffled, strict=False))
+
+    def _one_line(self, template: str, parameters: Parameters) -> str:
+        return " ".join(fill(template, self.fields(parameters)).split())
+
+    def question(self, parameters: Parameters) -> str:
+        options = "\n".join(
+            f"- **{letter}.** {self._one_line(option.text, parameters)}"
+            for letter, option in self.options(parameters).items()
+        )
+        form = "*Answer with one letter, in quotes.*"
+        return f"{super().question(parameters)}\n\n{options}\n\n{form}"
+
+    def starter_code(self, parameters: Parameters) -> str:
+        return f"{self.variable} = ..."
+
+    def solution_code(self, parameters: Parameters) -> str:
+        return f'{self.variable} = "{self.key(parameters)}"'
+
+    def key(self, parameters: Parameters) -> str:
+        return ascii_uppercase[parameters["order"].index(0)]
+
+    def probe(self, parameters: Parameters) -> Probe:
+        return value_probe
+
+    def _score(self, parameters: Parameters, key: Any, report: Report) -> Verdict:
+        options = self.options(parameters)
+        letter = read_letter(report["value"], len(options))
+        why = self._one_line(options[letter].why, parameters)
+        if letter != key:
+            # The practice wording names the mistake, whatever numbers were drawn.
+            name = self._one_line(options[letter].text, self.parameters())
+            return Verdict("incorrect", 0.0, why, f"chose: {name}")
+        others = [
+            f"Not {other}: {self._one_line(option.why, parameters)}"
+            for other, option in options.items()
+            if other != key
+        ]
+        closing = self._one_line(self.explanation, parameters)
+        return Verdict("correct", 1.0, "\n".join([f"{why} {closing}".strip(), *others]))

@@ -1,0 +1,52 @@
+"""Exercises whose answer is an estimator, usually a pipeline."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from smotelab.checking.exercise import Exercise, Mistake, Parameters, named_mistake
+from smotelab.checking.listing import listing
+from smotelab.checking.probes import EstimatorProbe, Probe, Report
+from smotelab.checking.verdict import Verdict
+
+
+class Step(NamedTuple):
+    """One step of the learner's pipeline: its class's name and its `get_params()`."""
+
+    kind: str
+    settings: dict[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Estimator(Exercise):
+    """The solution and each mistake take no arguments and return an estimator.
+
+    A clone of the answer must fit `table(rng)`. Then `review` reads its steps, and
+    returns None if they are right, and otherwise a mistake's name or a sentence.
+    """
+
+    solution: Callable[[], Any]
+    table: Callable[[np.random.Generator], tuple[Any, Any]]
+    review: Callable[[Sequence[Step]], str | None]
+    mistakes: Sequence[Mistake]
+
+    def parameters(self, seed: int | None = None) -> Parameters:
+        return {"seed": seed or 0}
+
+    def starter_code(self, parameters: Parameters) -> str:
+        return f"{listing(self.solution).imports}\n\n{self.variable} = ...".lstrip()
+
+    def solution_code(self, parameters: Parameters) -> str:
+        source = listing(self.solution)
+        return f"{source.imports}\n\n{source.as_assignment(self.variable)}".lstrip()
+
+    def probe(self, parameters: Parameters) -> Probe:
+        return EstimatorProbe(*self.table(np.random.default_rng(parameters["seed"])))
+
+    def _score(self, parameters: Parameters, key: Any, report: Report) -> Verdict:
+        finding = self.review([Step(*step) for step in report["steps"]])
+        if finding is None:
+            return self._correct(parameters)
+        return named_mistake(self.mistakes, finding)

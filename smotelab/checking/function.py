@@ -1,0 +1,155 @@
+"""Exercises whose answer is a function: written from scratch, or mended."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from smotelab.checking.exercise import Exercise, Mistake, Parameters, named_mistake
+from smotelab.checking.listing import listing
+from smotelab.checking.plain import WrongForm, describe, is_blank, numbers, same
+from smotelab.checking.probes import (
+    FunctionProbe,
+    Report,
+    describe_call,
+    fingerprint,
+    run_probe,
+)
+from smotelab.checking.verdict import Verdict
+
+
+def changes_input(solution: Callable) -> Mistake:
+    """A known mistake that every function is checked for: altering an argument."""
+    message = (
+        "Your function changes the caller's `{argument}`. Look for `+=`, a shuffle or "
+        "an assignment into it, and work on a copy."
+    )
+    return Mistake("changed its input", solution, message, credit=0.5)
+
+
+def _stub() -> None: ...
+
+
+@dataclass(frozen=True)
+class Call:
+    """One call of the learner's function, as a review sees it."""
+
+    arguments: tuple  # as they were before the call
+    result: Any  # plain data: read it with `numbers`
+    seen: list[dict[str, Any]]  # what any `RecordingClassifier` was given
+
+
+@dataclass(frozen=True, kw_only=True)
+class Function(Exercise):
+    """The learner's function is called on each of `cases(rng)`, a tuple of arguments.
+
+    Without a `review`, its results must equal the solution's, and it is diagnosed
+    with the mistake whose results it equals. Random code needs a `review`, which
+    returns None for a right answer, and otherwise a mistake's name or a sentence.
+
+    With `buggy`, the learner starts from that mistake's code instead of a stub.
+    """
+
+    solution: Callable
+    cases: Callable[[np.random.Generator], Sequence[tuple]]
+    mistakes: Sequence[Mistake]
+    review: Callable[[Sequence[Call]], str | None] | None = None
+    buggy: Callable | None = None
+    tolerance: float = 1e-6
+    from_scratch: bool = False  # homework reports an answer that calls a library's
+
+    @property
+    def variable(self) -> str:
+        return self.solution.__name__
+
+    def parameters(self, seed: int | None = None) -> Parameters:
+        return {"seed": seed or 0}
+
+    def starter_code(self, parameters: Parameters) -> str:
+        if self.buggy:
+            return listing(self.buggy).as_function(self.variable)
+        return listing(self.solution).as_function(self.variable, "...")
+
+    def solution_code(self, parameters: Parameters) -> str:
+        return listing(self.solution).as_function(self.variable)
+
+    def probe(self, parameters: Parameters) -> FunctionProbe:
+        names = tuple(inspect.signature(self.solution).parameters)
+        cases = self.cases(np.random.default_rng(parameters["seed"]))
+        return FunctionProbe(self.variable, names, cases)
+
+    def score(self, parameters: Parameters, key: Any, report: Report) -> Verdict:
+        if self.buggy and report.get("code") == fingerprint(self.buggy.__code__):
+            message = "This is the code as given. Find its bug, and mend it."
+            return Verdict("unattempted", 0.0, message)
+        if report.get("code") == fingerprint(_stub.__code__):
+            return self._unattempted()
+        return super().score(parameters, key, report)
+
+    def _score(self, parameters: Parameters, key: Any, report: Report) -> Verdict:
+        probe, results = self.probe(parameters), _results(report)
+        if is_blank(results):
+            return self._unattempted()
+        if all(result is None for result in results):
+            raise WrongForm("Your function returned None. Does it end with `return`?")
+        if self.review:
+            calls = [
+                Call(case, call["result"], call["seen"])
+                for case, call in zip(probe.cases, report["calls"], strict=True)
+            ]
+            finding = self.review(calls)
+            fault = None if finding is None else named_mistake(self.mistakes, finding)
+        else:
+            fault = self._compare(probe, results)
+        changed = [name for call in report["calls"] for name in call["changed"]]
+        if changed and not (fault is not None and fault.mistake):
+            verdict = changes_input(self.solution).verdict(argument=changed[0])
+            return verdict if fault is None else replace(verdict, score=0.0)
+        return self._correct(parameters) if fault is None else fault
+
+    def _compare(self, probe: FunctionProbe, results: list) -> Verdict | None:
+        expected = _results(probe(self.solution))
+        right = self._agreement(results, expected)
+        if all(right):
+            return None
+        for mistake in self.mistakes:
+            if all(
+                self._agreement(results, _results(run_probe(probe, mistake.solution)))
+            ):
+                return mistake.verdict()
+        first = right.index(False)
+        call = describe_call(probe.name, probe.parameters, probe.cases[first])
+        message = f"{call} returned {describe(results[first])}, which is not right."
+        verdict = Verdict(
+            "incorrect", 0.0, message + _form_note(results, expected, first)
+        )
+        if 2 * sum(right) >= len(right):  # fewer could be luck
+            note = f" It is right on {sum(right)} of the {len(right)} inputs tried."
+            score = 0.5 * sum(right) / len(right)
+            return replace(verdict, score=score, message=verdict.message + note)
+        return verdict
+
+    def _agreement(self, results: list, others: list) -> list[bool]:
+        if len(results) != len(others):
+            return [False]
+        return [
+            same(a, b, self.tolerance) for a, b in zip(results, others, strict=True)
+        ]
+
+
+def _results(report: Report) -> list:
+    return [call["result"] for call in report.get("calls", [])]
+
+
+def _form_note(results: list, expected: list, case: int) -> str:
+    try:
+        shape = numbers(expected[case]).shape
+    except WrongForm:
+        return ""
+    try:
+        numbers(results[case], shape)
+    except WrongForm as problem:
+        return f" {problem}"
+    return ""

@@ -1,0 +1,55 @@
+"""Turn a solution, which is a real function, into the code of a notebook cell."""
+
+import ast
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from textwrap import dedent, indent
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A function's source in the pieces that cells are built from."""
+
+    imports: str  # those that open the body; a cell shows them first
+    parameters: tuple[str, ...]
+    docstring: str
+    body: str
+
+    def as_function(self, name: str, body: str | None = None) -> str:
+        docstring = f'"""{self.docstring}"""\n' if self.docstring else ""
+        inside = indent(docstring + (body or self.body), "    ")
+        definition = f"def {name}({', '.join(self.parameters)}):\n{inside}"
+        return f"{self.imports}\n\n\n{definition}".lstrip()
+
+    def as_assignment(self, variable: str) -> str:
+        """The body, with its closing `return` turned into an assignment."""
+        steps, _, result = f"\n{self.body}".rpartition("\nreturn ")
+        return f"{steps}\n{variable} = {result}".strip()
+
+
+@cache
+def listing(function: Callable) -> Listing:
+    lines = dedent(inspect.getsource(function)).splitlines()
+    definition = ast.parse("\n".join(lines)).body[0]
+    if not isinstance(definition, ast.FunctionDef):
+        raise ValueError("Code that learners see must be written with def, not lambda.")
+    docstring = ast.get_docstring(definition) or ""
+    statements = definition.body[bool(docstring) :]
+    n_imports = next(
+        position
+        for position, statement in enumerate(statements)
+        if not isinstance(statement, ast.Import | ast.ImportFrom)
+    )
+    start = statements[n_imports].lineno - 1
+    while lines[start - 1].lstrip().startswith("#"):
+        start -= 1
+    return Listing(
+        imports=dedent("\n".join(lines[statements[0].lineno - 1 : start])).strip()
+        if n_imports
+        else "",
+        parameters=tuple(inspect.signature(function).parameters),
+        docstring=docstring,
+        body=dedent("\n".join(lines[start:])),
+    )

@@ -1,0 +1,137 @@
+"""Plain data: the only thing that passes from a learner's code to a scorer.
+
+It is what JSON can hold. An object cannot smuggle its own `==` through it.
+"""
+
+import numbers as number_types
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+MOST_VALUES = 200_000
+_MOST_DEPTH = 8
+_LONGEST_TEXT = 2_000
+UNREADABLE = "__unreadable__"
+
+
+class WrongForm(Exception):
+    """An answer is not the kind of thing asked for. The text is for the learner."""
+
+
+def to_plain(value: Any) -> Any:
+    """Numbers, text, None, lists and dicts; anything else becomes its type's name."""
+    room = MOST_VALUES
+
+    def convert(part: Any, depth: int) -> Any:
+        nonlocal room
+        room -= 1
+        if hasattr(part, "to_numpy") and not isinstance(part, type):
+            part = part.to_numpy()
+        size = part.size if isinstance(part, np.ndarray) else 0
+        if size > room or room < 0 or depth > _MOST_DEPTH:
+            raise OverflowError
+        if isinstance(part, np.ndarray | np.generic):
+            numeric = part.dtype.kind in "biuf" and part.dtype.itemsize <= 8
+            part = np.asarray(part).tolist()
+            if numeric:
+                room -= size
+                return part
+        if part is None or isinstance(part, bool):
+            return part
+        if isinstance(part, str):
+            return str(part)[:_LONGEST_TEXT]
+        if isinstance(part, number_types.Integral) and abs(int(part)) < 2**63:
+            return int(part)
+        if isinstance(part, number_types.Real | Decimal):
+            return float(part)
+        if isinstance(part, Mapping):
+            return {str(key): convert(part[key], depth + 1) for key in part}
+        if isinstance(part, list | tuple | range):
+            return [convert(item, depth + 1) for item in part]
+        return {UNREADABLE: "..." if part is ... else type(part).__name__}
+
+    try:
+        return convert(value, 0)
+    except OverflowError:
+        return {UNREADABLE: "value too large to check"}
+
+
+def is_blank(data: Any) -> bool:
+    """Whether this is a stub's `...`, alone or in every place of a list."""
+    if isinstance(data, list):
+        return bool(data) and all(map(is_blank, data))
+    return bool(data == {UNREADABLE: "..."})
+
+
+def describe_shape(shape: tuple[int, ...]) -> str:
+    if not shape:
+        return "one number"
+    if len(shape) == 1:
+        return f"a list or array of {shape[0]:,} number{'s' * (shape[0] != 1)}"
+    return f"an array of shape {shape}"
+
+
+def describe(data: Any) -> str:
+    """A short spelling of plain data, for use in a sentence."""
+    if isinstance(data, dict) and UNREADABLE in data:
+        return "`...`" if is_blank(data) else f"a {data[UNREADABLE]}"
+    if isinstance(data, bool) or data is None:
+        return str(data)
+    if isinstance(data, int | float):
+        return f"{data:,.0f}" if 1e5 <= abs(data) < 1e15 else f"{data:,.6g}"
+    if isinstance(data, str):
+        return repr(data[:60])
+    if isinstance(data, dict):
+        return "a dict"
+    # A comma inside a number would read as a break between two numbers.
+    items = [
+        describe(item) if isinstance(item, list) else describe(item).replace(",", "")
+        for item in data[:10]
+    ]
+    return "[" + ", ".join(items + ["…"] * (len(data) > 10)) + "]"
+
+
+def numbers(data: Any, shape: tuple[int, ...] | None = None) -> np.ndarray:
+    """Plain data as a float array, of `shape` if given, or else `WrongForm`.
+
+    Axes of length 1 do not matter: `[300]` will do for 300.
+    """
+    wanted = "numbers" if shape is None else describe_shape(shape)
+    try:
+        array = np.array(data)
+    except ValueError:
+        array = np.array(None)
+    if array.dtype.kind == "U":
+        raise WrongForm(f"Expected {wanted}, but got text: {describe(data)}.")
+    if array.dtype.kind not in "biuf":
+        raise WrongForm(f"Expected {wanted}, but got {describe(data)}.")
+    if shape is None:
+        return array.astype(float)
+    both_empty = array.size == 0 and 0 in shape
+    if not both_empty and array.squeeze().shape != tuple(n for n in shape if n != 1):
+        raise WrongForm(f"Expected {wanted}, but got {describe_shape(array.shape)}.")
+    return array.astype(float).reshape(shape)
+
+
+def same(data: Any, expected: Any, tolerance: float = 1e-6) -> bool:
+    """Whether two pieces of plain data agree, up to floating-point error."""
+    try:
+        target = numbers(expected)
+    except WrongForm:
+        if isinstance(expected, dict) and isinstance(data, dict):
+            keys = list(expected)
+            return data.keys() == expected.keys() and all(
+                same(data[key], expected[key], tolerance) for key in keys
+            )
+        if isinstance(expected, list) and isinstance(data, list):
+            return len(data) == len(expected) and all(
+                same(a, b, tolerance) for a, b in zip(data, expected, strict=True)
+            )
+        return bool(data == expected)
+    try:
+        given = numbers(data, target.shape)
+    except WrongForm:
+        return False
+    return bool(np.allclose(given, target, rtol=1e-7, atol=tolerance, equal_nan=True))

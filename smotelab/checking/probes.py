@@ -1,0 +1,176 @@
+"""Probes call an answer and report plain data. They know no solutions.
+
+A probe is a picklable callable, so homework can run it in a student's process and
+score its report outside.
+"""
+
+import copy
+import dis
+import inspect
+import traceback
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from types import CodeType
+from typing import Any
+
+import numpy as np
+
+from smotelab.checking.plain import describe, is_blank, to_plain
+
+Report = dict[str, Any]
+Probe = Callable[[Any], Report]
+
+# What stand-in models saw during the current call: see `recorder.py`.
+recorded: list[dict[str, Any]] = []
+
+
+def run_probe(probe: Probe, answer: Any) -> Report:
+    """The probe's report, or a report of the crash. An interrupt still stops it."""
+    if answer is ... or answer is None:
+        return {"blank": True}
+    try:
+        return probe(answer)
+    except (Exception, SystemExit) as error:
+        return {"crash": describe_crash(error, getattr(answer, "__module__", None))}
+
+
+def describe_crash(error: BaseException, module: str | None) -> str:
+    """The error, after the last line that ran in the learner's own `module`."""
+    summary = traceback.format_exception_only(error)[-1].strip()[:600]
+    frames = zip(
+        traceback.walk_tb(error.__traceback__),
+        traceback.extract_tb(error.__traceback__),
+        strict=False,
+    )
+    own = [at for (frame, _), at in frames if frame.f_globals.get("__name__") == module]
+    if not own:
+        return summary
+    source = f": `{own[-1].line}`" if own[-1].line else ""
+    return f"In `{own[-1].name}`, line {own[-1].lineno}{source}\n{summary}"
+
+
+def value_probe(answer: Any) -> Report:
+    value = to_plain(answer)
+    return {"blank": True} if is_blank(value) else {"value": value}
+
+
+def fingerprint(code: CodeType) -> str:
+    """What a function's code does, without its comments, layout or line numbers."""
+    steps = []
+    for step in dis.get_instructions(code):
+        if isinstance(step.argval, CodeType):
+            steps.append(fingerprint(step.argval))
+        elif step.opcode in dis.hasjrel:
+            steps.append(step.opname)
+        elif step.opname != "EXTENDED_ARG" and step.argval is not None:
+            steps.append(repr(step.argval))
+        elif step.opname.startswith(("UNARY", "BINARY")):
+            steps.append(step.opname)
+    return " ".join(steps)
+
+
+def _describe_argument(argument: Any) -> str:
+    if hasattr(argument, "shape") and np.size(argument) > 10:
+        return f"<{type(argument).__name__} of shape {argument.shape}>"
+    data = to_plain(argument)
+    if isinstance(data, dict):
+        return f"<{type(argument).__name__}>"
+    return f"{data:.10g}" if isinstance(data, float) else _without_grouping(data)
+
+
+def _without_grouping(data: Any) -> str:
+    return str(data) if isinstance(data, int) else describe(data)
+
+
+def describe_call(name: str, parameters: Sequence[str], arguments: tuple) -> str:
+    pairs = zip(parameters, map(_describe_argument, arguments), strict=True)
+    return f"`{name}({', '.join(f'{key}={value}' for key, value in pairs)})`"
+
+
+@dataclass(frozen=True)
+class FunctionProbe:
+    """Calls a function on a fresh copy of each case."""
+
+    name: str
+    parameters: tuple[str, ...]
+    cases: Sequence[tuple]
+
+    def form_problem(self, answer: Any) -> str | None:
+        """Why `answer` cannot be called as the prompt says, if it cannot."""
+        call = f"`{self.name}({', '.join(self.parameters)})`"
+        if not callable(answer):
+            return f"Pass the function {call} itself, by its name, without calling it."
+        try:
+            inspect.signature(answer).bind(*self.parameters)
+        except (TypeError, ValueError):
+            return f"Your function must accept the call {call}."
+        return None
+
+    def __call__(self, answer: Any) -> Report:
+        if problem := self.form_problem(answer):
+            return {"form": problem}
+        code = fingerprint(answer.__code__) if inspect.isfunction(answer) else None
+        calls = []
+        for case in self.cases:
+            try:
+                calls.append(self._call(answer, case))
+            except (Exception, SystemExit) as error:
+                crash = describe_crash(error, getattr(answer, "__module__", None))
+                call = describe_call(self.name, self.parameters, case)
+                return {"crash": f"{crash}\nThe call was {call}.", "code": code}
+        return {"calls": calls, "code": code}
+
+    def _call(self, answer: Callable, case: tuple) -> dict[str, Any]:
+        arguments = copy.deepcopy(case)
+        recorded.clear()
+        with _in_one_process(case), np.errstate(all="ignore"):
+            result = answer(*arguments)
+        changed = [
+            name
+            for name, before, after in zip(
+                self.parameters, case, arguments, strict=True
+            )
+            if _was_changed(before, after)
+        ]
+        return {"result": to_plain(result), "changed": changed, "seen": list(recorded)}
+
+
+def _was_changed(before: Any, after: Any) -> bool:
+    if isinstance(before, np.ndarray) and before.dtype.kind != "O":
+        return before.shape != after.shape or before.tobytes() != after.tobytes()
+    if hasattr(before, "equals"):
+        return not before.equals(after)
+    return repr(to_plain(before)) != repr(to_plain(after))
+
+
+def _in_one_process(case: tuple) -> Any:
+    """Keep `n_jobs=2` from carrying a recording model off to another process."""
+    if not any(hasattr(argument, "fit") for argument in case):
+        return nullcontext()
+    from joblib import parallel_config
+
+    return parallel_config(backend="sequential")
+
+
+@dataclass(frozen=True)
+class EstimatorProbe:
+    """Lists an estimator's steps, and shows that a clone of it can be fitted."""
+
+    X: Any
+    y: Any
+
+    def __call__(self, answer: Any) -> Report:
+        from sklearn.base import clone
+
+        if isinstance(answer, type) or not hasattr(answer, "get_params"):
+            return {"form": "Pass an estimator, such as the result of `make_pipeline`."}
+        steps = [step for _, step in getattr(answer, "steps", [("", answer)])]
+        clone(answer).fit(copy.deepcopy(self.X), copy.deepcopy(self.y))
+        return {
+            "steps": [
+                [type(step).__name__, to_plain(step.get_params())]
+                for step in steps
+                if hasattr(step, "get_params")
+            ]
+        }

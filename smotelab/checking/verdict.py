@@ -1,0 +1,62 @@
+"""What a learner is told, as plain text and as HTML."""
+
+import html
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+Status = Literal["unattempted", "incorrect", "crashed", "correct"]
+
+_HEADING_AND_COLOUR = {
+    "unattempted": ("Not attempted yet", "#8A8A8A"),
+    "incorrect": ("Not yet", "#E69F00"),
+    "crashed": ("Your code crashed", "#D55E00"),
+    "correct": ("Correct", "#009E73"),
+}
+
+
+def panel(heading: str, text: str, colour: str) -> str:
+    """A box that inherits the theme's text colour. Backticks mark code."""
+    body = re.sub(r"`([^`\n]+)`", r"<code>\1</code>", html.escape(text, quote=False))
+    # The ignore classes stop MathJax from reading a pair of dollar signs as a formula.
+    return (
+        '<div class="tex2jax_ignore mathjax_ignore" style="white-space:pre-wrap;'
+        f'border-left:4px solid {colour};padding:0.4em 0.8em;max-width:46em">'
+        f"<strong>{html.escape(heading)}.</strong> {body}</div>"
+    )
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """The outcome of a check. `mistake` names a known mistake, if it was one."""
+
+    status: Status
+    score: float
+    message: str
+    mistake: str | None = None
+
+    def __bool__(self) -> bool:
+        return self.status == "correct"
+
+    def __repr__(self) -> str:
+        return f"{_HEADING_AND_COLOUR[self.status][0]}. {self.message}"
+
+    def _repr_html_(self) -> str:
+        heading, colour = _HEADING_AND_COLOUR[self.status]
+        return panel(heading, self.message, colour)
+
+
+@dataclass(frozen=True, repr=False)
+class Note:
+    """A hint or a solution."""
+
+    heading: str
+    text: str
+    code: str = ""
+
+    def __repr__(self) -> str:
+        return f"{self.heading}. {self.text}\n\n{self.code}".rstrip()
+
+    def _repr_html_(self) -> str:
+        listing = f'<pre style="margin:0.6em 1em">{html.escape(self.code)}</pre>'
+        return panel(self.heading, self.text, "#56B4E9") + listing * bool(self.code)

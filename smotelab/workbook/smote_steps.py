@@ -1,0 +1,427 @@
+"""Exercises for lesson 03: SMOTE step by step."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from smotelab.checking import (
+    Calculation,
+    Choice,
+    Function,
+    Mistake,
+    Option,
+    Workbook,
+    changes_input,
+)
+from smotelab.workbook import smote_review as review
+
+
+def _draw_pair(rng: np.random.Generator) -> dict[str, Any]:
+    x = rng.integers(4, 12, size=2)
+    neighbour = x + rng.integers(2, 7, size=2) * [1, -1] // [1, 2]
+    return {
+        "x": x,
+        "neighbour": neighbour,
+        "lam": rng.choice([0.2, 0.3, 0.6, 0.7, 0.8]),
+    }
+
+
+def _new_point(x: list, neighbour: list, lam: float) -> np.ndarray:
+    direction = np.array(neighbour) - np.array(x)
+    return np.array(x) + lam * direction
+
+
+ONE_NEW_POINT = Calculation(
+    name="one-new-point",
+    title="One new point by hand",
+    prompt="""
+        SMOTE starts from the failed gearbox at {x}, picks its neighbour at
+        {neighbour}, and draws λ = {lam}. Where is the new point?
+    """,
+    practice={"x": [3, 8], "neighbour": [7, 6], "lam": 0.3},
+    draw=_draw_pair,
+    solution=_new_point,
+    decimals=2,
+    hints=[
+        "First find the direction: the neighbour minus the starting point.",
+        "Multiply both parts of the direction by {lam}, then add the result to {x}.",
+    ],
+    explanation=(
+        "Both coordinates moved the same share of the way, so the point is on the line."
+    ),
+    mistakes=[
+        Mistake(
+            "added λ itself",
+            lambda x, lam: np.add(x, lam),
+            "You added λ to each coordinate, so the neighbour played no part. λ is "
+            "the share of the way to go toward it.",
+        ),
+        Mistake(
+            "stopped at the step",
+            lambda x, neighbour, lam: lam * np.subtract(neighbour, x),
+            "{answer} is the step: how far to move. It still needs a place to start.",
+            credit=0.5,
+        ),
+        Mistake(
+            "reversed the direction",
+            lambda x, neighbour, lam: x + lam * np.subtract(x, neighbour),
+            "{answer} is farther from the neighbour than you began. Which point is "
+            "subtracted from which?",
+        ),
+        Mistake(
+            "started from the neighbour",
+            lambda x, neighbour, lam: neighbour + lam * np.subtract(x, neighbour),
+            "{answer} is on the right line, but measured from the neighbour's end. "
+            "Start from {x}.",
+            credit=0.5,
+        ),
+    ],
+)
+
+WHERE_POINTS_LAND = Choice(
+    name="where-points-land",
+    title="Where can new points land?",
+    prompt="""
+        A table has three minority rows, at the corners of a triangle, and many
+        majority rows, some of them inside that triangle. You ask SMOTE for a
+        thousand new rows with k = 2. Where do they land?
+    """,
+    right=Option(
+        "Along all three sides of the triangle, and nowhere else.",
+        "With k = 2 each corner can pair with both others, and a new row lies on the "
+        "segment between its two parents.",
+    ),
+    wrong=[
+        Option(
+            "All over the inside of the triangle.",
+            "To reach the inside, a row would have to blend three corners. k is how "
+            "many neighbours there are to pick from, and only one is picked.",
+        ),
+        Option(
+            "In a small round cloud about each corner.",
+            "That is what adding noise to copies does. SMOTE's step points at "
+            "another row.",
+        ),
+        Option(
+            "On lines from each corner to its two closest rows, of either class.",
+            "SMOTE looks for neighbours among the minority rows alone. It never sees "
+            "where the majority rows are.",
+        ),
+    ],
+    hints=[
+        "How many real rows go into one new row, and from which class?",
+        "Take one corner. Which two rows are its neighbours, and where can λ take you?",
+    ],
+)
+
+
+def interpolate(
+    x: np.ndarray, neighbour: np.ndarray, lam: float | np.ndarray
+) -> np.ndarray:
+    """The point a share `lam` of the way from `x` to `neighbour`."""
+    return x + lam * (neighbour - x)
+
+
+def _interpolate_in_place(
+    x: np.ndarray, neighbour: np.ndarray, lam: float
+) -> np.ndarray:
+    x += lam * (neighbour - x)
+    return x
+
+
+def _interpolation_cases(rng: np.random.Generator) -> list[tuple]:
+    lambdas = [*rng.uniform(0.05, 0.45, size=3).round(2), 0.0, 1.0, 0.85]
+    return [
+        (*rng.uniform(-9, 9, size=(2, 2 + case % 3)).round(1), float(lam))
+        for case, lam in enumerate(lambdas)
+    ]
+
+
+WRITE_INTERPOLATE = Function(
+    name="write-interpolate",
+    title="Write the interpolation",
+    prompt="""
+        Write `interpolate(x, neighbour, lam)`. `x` and `neighbour` are NumPy arrays
+        of floats, of any one length, and `lam` is a number from 0 to 1. Return the
+        point that lies a share `lam` of the way from `x` to `neighbour`. Leave both
+        arrays as they were.
+    """,
+    solution=interpolate,
+    cases=_interpolation_cases,
+    from_scratch=True,
+    hints=[
+        "Three moves: subtract, multiply, add. NumPy does each to every column.",
+        "The direction is `neighbour - x`. Shorten it with `lam`, and start from `x`.",
+    ],
+    explanation=(
+        "That one line is all the arithmetic in SMOTE, for any number of columns."
+    ),
+    mistakes=[
+        Mistake(
+            "added λ itself",
+            lambda x, neighbour, lam: x + lam,
+            "You add `lam` to the point, and never use `neighbour`. `lam` is a share "
+            "of the way to the neighbour, so it has to multiply something.",
+        ),
+        Mistake(
+            "reversed the direction",
+            lambda x, neighbour, lam: x + lam * (x - neighbour),
+            "Your point moves away from the neighbour. Look at the order of the "
+            "subtraction.",
+        ),
+        Mistake(
+            "stopped at the step",
+            lambda x, neighbour, lam: lam * (neighbour - x),
+            "That is the step alone. With `lam` = 0 you return zeros, where you should "
+            "not have moved at all.",
+        ),
+        Mistake(
+            "started from the neighbour",
+            lambda x, neighbour, lam: neighbour + lam * (x - neighbour),
+            "You walk the right line from the wrong end: `lam` = 0 should give `x`.",
+            credit=0.5,
+        ),
+        Mistake(
+            "scaled the neighbour, not the direction",
+            lambda x, neighbour, lam: x + lam * neighbour,
+            "You multiply `lam` by where the neighbour is. It should multiply the way "
+            "there from `x`.",
+        ),
+        Mistake(
+            "took the absolute difference",
+            lambda x, neighbour, lam: x + lam * abs(neighbour - x),
+            "Your point only ever moves up. A direction needs its signs.",
+        ),
+        changes_input(_interpolate_in_place),
+    ],
+)
+
+
+def nearest_rows(minority: np.ndarray, row: int, k: int) -> np.ndarray:
+    """Positions of the k rows nearest to `minority[row]`, nearest first."""
+    distances = np.linalg.norm(minority - minority[row], axis=1)
+    # The nearest of all is the row itself, at a distance of 0.
+    return np.argsort(distances)[1 : k + 1]
+
+
+def _nearest_with_itself(minority: np.ndarray, row: int, k: int) -> np.ndarray:
+    """Positions of the k rows nearest to `minority[row]`, nearest first."""
+    distances = np.linalg.norm(minority - minority[row], axis=1)
+    return np.argsort(distances)[:k]
+
+
+MEND_NEIGHBOURS = Function(
+    name="mend-neighbours",
+    title="Find the bug: too many copies",
+    prompt="""
+        A SMOTE that relies on `nearest_rows` runs without an error, but with k = 5
+        about a fifth of its new rows are exact copies of real ones. No two rows of
+        `minority` are the same. Mend the function, so that it returns the positions
+        of the `k` neighbours of `minority[row]`, nearest first.
+    """,
+    solution=nearest_rows,
+    buggy=_nearest_with_itself,
+    cases=lambda rng: [
+        (rng.normal(size=(8 + k, 3)), int(rng.integers(8)), k) for k in (3, 1, 5, 2, 6)
+    ],
+    hints=[
+        "A new row is a copy when the direction is zero. Which partner would do that?",
+        "Print `np.argsort(distances)` for a small table. What always comes first?",
+        "Move both ends of the slice along by one.",
+    ],
+    explanation=(
+        "Every row is at distance 0 from itself, so a search for k neighbours must "
+        "look at k + 1 rows."
+    ),
+    mistakes=[
+        Mistake(
+            "let a row be its own neighbour",
+            _nearest_with_itself,
+            "The first position that you return is still `row` itself. A step toward "
+            "yourself goes nowhere.",
+        ),
+        Mistake(
+            "returned k − 1 neighbours",
+            lambda minority, row, k: nearest_rows(minority, row, k - 1),
+            "The row itself is gone, but now you return one neighbour too few.",
+            credit=0.5,
+        ),
+        Mistake(
+            "returned the rows, not their positions",
+            lambda minority, row, k: minority[nearest_rows(minority, row, k)],
+            "Those are the right rows. The function should return their positions.",
+            credit=0.5,
+        ),
+        Mistake(
+            "returned the farthest rows",
+            lambda minority, row, k: nearest_rows(minority, row, len(minority))[-k:],
+            "Those are the farthest rows. `argsort` puts the smallest distance first.",
+        ),
+    ],
+)
+
+
+def smote(
+    minority: np.ndarray, n_new: int, k: int, rng: np.random.Generator
+) -> np.ndarray:
+    """`n_new` synthetic rows, each between a minority row and a near neighbour."""
+    distances = np.linalg.norm(minority[:, None] - minority, axis=2)
+    nearest = np.argsort(distances, axis=1)[:, 1 : k + 1]
+    new_rows = []
+    for turn in range(n_new):
+        parent = turn % len(minority)
+        x = minority[parent]
+        neighbour = minority[nearest[parent, rng.integers(k)]]
+        new_rows.append(x + rng.random() * (neighbour - x))
+    return np.array(new_rows)
+
+
+def smote_with(
+    move: Callable = lambda x, neighbour, rng: interpolate(
+        x, neighbour, rng.random((len(x), 1))
+    ),
+    ranks: Callable = lambda k: slice(1, k + 1),
+) -> Callable:
+    """SMOTE with another way to `move`, or partners of other `ranks` by distance."""
+
+    def variant(
+        minority: np.ndarray, n_new: int, k: int, rng: np.random.Generator
+    ) -> np.ndarray:
+        order = np.linalg.norm(minority[:, None] - minority, axis=2).argsort()
+        partners = order[:, ranks(k)]
+        parents = rng.integers(len(minority), size=n_new)
+        picked = partners[parents, rng.integers(partners.shape[1], size=n_new)]
+        return move(minority[parents], minority[picked], rng)
+
+    return variant
+
+
+def _smote_after_shuffling(
+    minority: np.ndarray, n_new: int, k: int, rng: np.random.Generator
+) -> np.ndarray:
+    rng.shuffle(minority)
+    return smote(minority, n_new, k, rng)
+
+
+WRITE_SMOTE = Function(
+    name="write-smote",
+    title="Write SMOTE",
+    prompt="""
+        Close the lesson and write `smote(minority, n_new, k, rng)` with NumPy alone.
+        `minority` is a 2-D array of floats, a row for each minority case, and `rng`
+        is a NumPy `Generator`. Return only the `n_new` new rows, as a 2-D array.
+
+        For each new row:
+
+        1. take a parent from `minority`, either at random or each row in turn;
+        2. pick at random one of the parent's `k` nearest other rows, by Euclidean
+           (straight-line) distance;
+        3. draw one λ, uniform from 0 to 1, and go that share of the way.
+
+        Take all random numbers from `rng`, and leave `minority` as it was.
+    """,
+    solution=smote,
+    cases=review.smote_cases,
+    review=review.review_smote,
+    from_scratch=True,
+    hints=[
+        "Make one new row first, then put that in a loop that runs `n_new` times.",
+        "`np.linalg.norm(minority - x, axis=1)` gives every row's distance from `x`. "
+        "After `np.argsort`, the first position is `x` itself, so take the next `k`.",
+        "In the loop: `x = minority[turn % len(minority)]`; find `nearest`; "
+        "`neighbour = minority[rng.choice(nearest)]`; then append "
+        "`x + rng.random() * (neighbour - x)` to a list.",
+    ],
+    explanation=(
+        "Every new row lies between a row and one of its k nearest, and neighbours "
+        "and λ are drawn evenly. You have written SMOTE."
+    ),
+    mistakes=[
+        Mistake(
+            review.COPIES,
+            smote_with(lambda x, neighbour, rng: x),
+            "Every row that you return is a copy of a real one, which is random "
+            "oversampling. Is the step added, and can λ be anything but 0 or 1?",
+        ),
+        Mistake(
+            review.LAMBDA_ADDED,
+            smote_with(lambda x, neighbour, rng: x + rng.random((len(x), 1))),
+            "Your points are shifted by the same amount in every column. Are you "
+            "adding λ, where it should multiply the direction?",
+        ),
+        Mistake(
+            review.LAMBDA_PER_COLUMN,
+            smote_with(
+                lambda x, neighbour, rng: interpolate(x, neighbour, rng.random(x.shape))
+            ),
+            "Your points lie in the box between two rows but off the line. Are you "
+            "drawing a new λ for each column?",
+            credit=0.5,
+        ),
+        Mistake(
+            review.STEPPED_AWAY,
+            smote_with(
+                lambda x, neighbour, rng: interpolate(
+                    x, neighbour, -rng.random((len(x), 1))
+                )
+            ),
+            "Your points are on the line through two rows, but outside the stretch "
+            "between them. Does your direction point toward the neighbour?",
+            credit=0.25,
+        ),
+        Mistake(
+            review.OWN_NEIGHBOUR,
+            smote_with(ranks=lambda k: slice(k)),
+            "Some of your new rows are exact copies. Which row is nearest of all to "
+            "the parent, and are you counting it as a neighbour?",
+            credit=0.5,
+        ),
+        Mistake(
+            review.NOT_NEAREST,
+            smote_with(ranks=lambda k: slice(1, None)),
+            "Your points lie between real rows, but some partners are not among the "
+            "parent's `k` nearest. Do you use `k`, with Euclidean distance on the "
+            "columns as given?",
+            credit=0.25,
+        ),
+        Mistake(
+            review.TOO_FEW_NEIGHBOURS,
+            smote_with(ranks=lambda k: slice(1, 2)),
+            "Some pairs of neighbours never get a point between them. Can every row "
+            "be a parent, and is any of its `k` neighbours picked afresh each time?",
+            credit=0.5,
+        ),
+        Mistake(
+            review.FIXED_LAMBDA,
+            smote_with(lambda x, neighbour, rng: (x + neighbour) / 2),
+            "Every point is the same share of the way along its line. Draw a new λ "
+            "for each new row.",
+            credit=0.5,
+        ),
+        Mistake(
+            review.WRONG_COUNT,
+            lambda minority, n_new, k, rng: np.vstack(
+                [minority, smote(minority, n_new, k, rng)]
+            ),
+            "You do not return exactly `n_new` rows. Leave the real rows out, and note "
+            "that `n_new` need not be a multiple of their number.",
+            credit=0.25,
+        ),
+        changes_input(_smote_after_shuffling),
+    ],
+)
+
+WORKBOOK = Workbook(
+    lesson="03_smote_step_by_step",
+    title="SMOTE step by step",
+    introduction="Make one point by hand, then build up to the whole algorithm.",
+    minutes=30,
+    exercises=[
+        ONE_NEW_POINT,
+        WHERE_POINTS_LAND,
+        WRITE_INTERPOLATE,
+        MEND_NEIGHBOURS,
+        WRITE_SMOTE,
+    ],
+)

@@ -1,0 +1,167 @@
+"""What must hold for every exercise.
+
+`answers/` has a file for each workbook module. Its `RIGHT` maps every code exercise
+to answers written unlike the solution; its optional `WRONG`, to unforeseen errors.
+"""
+
+import json
+import os
+import runpy
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from smotelab.checking import Calculation, Choice, Estimator, Function
+from smotelab.checking.exercise import fill
+from smotelab.checking.probes import run_probe
+from smotelab.workbook import WORKBOOKS
+
+EXERCISES = [exercise for book in WORKBOOKS for exercise in book.exercises]
+ANSWERS = [runpy.run_path(at) for at in Path(__file__).parent.glob("answers/*.py")]
+RIGHT = {name: fs for file in ANSWERS for name, fs in file["RIGHT"].items()}
+WRONG = {name: fs for file in ANSWERS for name, fs in file.get("WRONG", {}).items()}
+MORE_SEEDS = int(os.environ.get("SMOTELAB_SEED_FACTOR", "1"))
+
+
+def each(*kinds):
+    chosen = [(b, e) for b in WORKBOOKS for e in b.exercises if isinstance(e, kinds)]
+    ids = [f"lesson{book.number}-{exercise.name}" for book, exercise in chosen]
+    return pytest.mark.parametrize("exercise", [e for _, e in chosen], ids=ids)
+
+
+def variants(exercise):
+    count = 40 if isinstance(exercise, Calculation | Choice) else 5
+    return map(exercise.parameters, [None, *range(1, 1 + count * MORE_SEEDS)])
+
+
+def run_cell(exercise, code):
+    names = {"np": np, "__name__": "learner"}
+    exec(code, names)
+    return names[exercise.variable]
+
+
+@each(object)
+def test_solution_passes_with_only_a_learners_names(exercise):
+    for parameters in variants(exercise):
+        answer = run_cell(exercise, exercise.solution_code(parameters))
+        # Homework sends all three through JSON.
+        report = run_probe(exercise.probe(parameters), answer)
+        stored = json.loads(json.dumps([parameters, exercise.key(parameters), report]))
+        verdict = exercise.score(*stored)
+        assert (verdict.status, verdict.score) == ("correct", 1), verdict
+
+
+@each(object)
+def test_starter_is_unattempted(exercise):
+    for parameters in variants(exercise):
+        answer = run_cell(exercise, exercise.starter_code(parameters))
+        assert exercise.judge(answer, parameters).status == "unattempted"
+
+
+@each(Calculation)
+def test_each_wrong_value_gets_its_own_diagnosis(exercise):
+    assert exercise.tells_mistakes_apart(exercise.practice)
+    for parameters in variants(exercise):
+        for name, value in exercise.key(parameters)["mistakes"].items():
+            verdict = exercise.judge(value, parameters)
+            assert (verdict.status, verdict.mistake) == ("incorrect", name), parameters
+
+
+@each(Calculation)
+def test_the_precision_asked_for_is_enough(exercise):
+    for parameters in variants(exercise):
+        rounded = np.round(exercise.key(parameters)["expected"], exercise.decimals or 0)
+        assert exercise.judge(rounded.tolist(), parameters), parameters
+
+
+@each(Calculation)
+def test_students_get_their_own_numbers(exercise):
+    keys = [str(exercise.key(drawn)["expected"]) for drawn in variants(exercise)]
+    assert max(Counter(keys).values()) < len(keys) / 3
+
+
+@each(Choice)
+def test_each_wrong_option_gets_its_own_diagnosis(exercise):
+    for parameters in variants(exercise):
+        verdicts = [exercise.judge(x, parameters) for x in exercise.options(parameters)]
+        assert sum(map(bool, verdicts)) == 1
+        assert len({verdict.message for verdict in verdicts}) == len(verdicts)
+
+
+@each(Function, Estimator)
+def test_each_wrong_program_gets_its_own_diagnosis(exercise):
+    for parameters in variants(exercise):
+        for mistake in exercise.mistakes:
+            built = isinstance(exercise, Estimator)
+            answer = mistake.solution() if built else mistake.solution
+            verdict = exercise.judge(answer, parameters)
+            if answer is getattr(exercise, "buggy", None):
+                assert verdict.status == "unattempted"
+                # Edited, but with the bug still in.
+                verdict = exercise.judge(lambda *a, f=answer: f(*a), parameters)
+            assert (verdict.status, verdict.mistake) == ("incorrect", mistake.name)
+
+
+@each(Function, Estimator)
+def test_other_answers_are_judged_rightly(exercise):
+    assert RIGHT[exercise.name]
+    for parameters in variants(exercise):
+        for answer in RIGHT[exercise.name]:
+            verdict = exercise.judge(answer, parameters)
+            assert verdict, (answer, parameters, verdict)
+        for place, answer in enumerate(WRONG.get(exercise.name, [])):
+            verdict = exercise.judge(answer, parameters)
+            assert verdict.status == "incorrect", (place, parameters, verdict)
+
+
+class EqualsEverything:
+    def __eq__(self, other):
+        return True
+
+
+@each(object)
+def test_junk_is_refused_without_an_exception(exercise):
+    junk = [EqualsEverything(), "text", np.nan, [[1], [2, 3]], [], {"a": 1}, -1e300]
+    for value in junk:
+        for answer in (value, lambda *arguments, value=value: value):
+            assert exercise.judge(answer, exercise.parameters()).status == "incorrect"
+
+
+@each(object)
+def test_has_staged_hints_and_known_mistakes(exercise):
+    mistakes = exercise.wrong if isinstance(exercise, Choice) else exercise.mistakes
+    assert len(mistakes) >= 2
+    parameters = exercise.parameters()
+    hints = {fill(hint, exercise.fields(parameters)) for hint in exercise.hints}
+    assert len(hints) in (2, 3)
+    assert exercise.question(parameters)
+    if getattr(exercise, "buggy", None):
+        assert exercise.buggy in [mistake.solution for mistake in mistakes]
+
+
+def test_any_exercises_can_share_a_notebook():
+    variables = Counter(exercise.variable for exercise in EXERCISES)
+    assert [name for name, count in variables.items() if count > 1] == []
+    for exercise in EXERCISES:
+        names = {"np": np}
+        exec(exercise.solution_code(exercise.parameters()), names)
+        assert names.keys() & variables.keys() == {exercise.variable}
+
+
+def test_the_course_has_enough_exercises_and_a_third_are_code():
+    assert [book.number for book in WORKBOOKS] == [f"{n:02}" for n in range(1, 20)]
+    for books, least in ((WORKBOOKS[:12], 55), (WORKBOOKS[12:], 45)):
+        exercises = [exercise for book in books for exercise in book.exercises]
+        code = sum(isinstance(exercise, Function | Estimator) for exercise in exercises)
+        assert len(exercises) >= least
+        assert 3 * code >= len(exercises)
+
+
+def test_importing_check_loads_no_heavy_library():
+    program = "import sys; from smotelab import check; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"sklearn", "pandas", "scipy", "matplotlib"} & set(loaded)

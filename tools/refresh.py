@@ -1,0 +1,70 @@
+"""Regenerate the workbooks and rerun the notebooks, storing their outputs.
+
+python -m tools.refresh          everything
+python -m tools.refresh 03 04    those lessons, with their workbooks
+"""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+
+import nbformat
+from joblib import Parallel, delayed
+from nbclient import NotebookClient
+
+from smotelab.checking.progress import FOLDER_VARIABLE
+from smotelab.workbook import WORKBOOKS
+from tools.workbooks import ROOT, lessons, render, workbook_path
+
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def run_and_store(notebook: nbformat.NotebookNode, path: Path) -> None:
+    client = NotebookClient(
+        notebook,
+        kernel_name="python3",
+        record_timing=False,
+        coalesce_streams=True,
+        extra_arguments=["--IPKernelApp.log_level=ERROR"],
+    )
+    with tempfile.TemporaryDirectory() as fresh:
+        client.execute(cwd=fresh, env={**os.environ, FOLDER_VARIABLE: fresh})
+    notebook.metadata = nbformat.from_dict(METADATA)
+    for cell in notebook.cells:
+        cell.metadata = {"tags": cell.metadata.tags} if "tags" in cell.metadata else {}
+        for output in cell.get("outputs", []):
+            # A widget dies with its kernel, and a stored view of it shows an error.
+            output.get("data", {}).pop(WIDGET_VIEW, None)
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+    print(path.relative_to(ROOT).as_posix())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("numbers", nargs="*", metavar="NN")
+    parser.add_argument("--only", choices=["lessons", "workbooks"])
+    options = parser.parse_args()
+    jobs = []
+    if options.only != "workbooks":
+        jobs += [(nbformat.read(path, as_version=4), path) for path in lessons()]
+    if options.only != "lessons":
+        jobs += [
+            (render(workbook, solved=solved), workbook_path(workbook, solved=solved))
+            for workbook in WORKBOOKS
+            for solved in (False, True)
+        ]
+    if options.numbers:
+        jobs = [job for job in jobs if job[1].name[:2] in options.numbers]
+    Parallel(n_jobs=1 if options.numbers else -1)(
+        delayed(run_and_store)(*job) for job in jobs
+    )
+
+
+if __name__ == "__main__":
+    main()
