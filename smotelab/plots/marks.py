@@ -45,6 +45,7 @@ def segments(ax: Axes, starts: ArrayLike, ends: ArrayLike, **options: Any) -> No
 
 def arrow(ax: Axes, start: Any, end: Any, colour: str = INK) -> None:
     look = {"arrowstyle": "-|>", "color": colour, "lw": 2, "mutation_scale": 18}
+    look |= {"shrinkA": 0, "shrinkB": 0}  # reach the very point
     ax.annotate("", tuple(end), tuple(start), arrowprops=look, zorder=5)
 
 

@@ -77,7 +77,7 @@ def pick(failures: np.ndarray, near: np.ndarray, neighbour: np.ndarray) -> None:
         for middle in (failures[0] + failures[near]) / 2:
             side = (6, 4) if middle[1] > failures[0, 1] else (0, -16)
             marks.label(ax, middle, f"1 in {len(near)}", side)
-        ax.add_patch(Circle(tuple(neighbour), 0.33, fill=False, color=GREY, lw=2))
+        ax.add_patch(Circle(tuple(neighbour), 0.24, fill=False, color=GREY, lw=2))
         marks.label(ax, neighbour, "picked", (-18, -26))
 
 
@@ -89,10 +89,18 @@ def direction(x: np.ndarray, neighbour: np.ndarray) -> None:
         corner = np.array([neighbour[0], x[1]])
         marks.segments(ax, corner, [x, neighbour], linestyle="--")
         marks.label(
-            ax, (x + corner) / 2, f"{across:g} at the front", (0, 6), ha="center"
+            ax,
+            (x + corner) / 2,
+            f"{across:g} at the front".replace("-", "−"),
+            (0, 6),
+            ha="center",
         )
         marks.label(
-            ax, (neighbour + corner) / 2, f"{up:g} at\nthe rear", (-6, 0), ha="right"
+            ax,
+            (neighbour + corner) / 2,
+            f"{up:g} at\nthe rear".replace("-", "−"),
+            (-6, 0),
+            ha="right",
         )
         marks.arrow(ax, x, neighbour)
         marks.label(

@@ -44,7 +44,7 @@ def _telling_table(
         right = _pair_weights(table, k)
         if k == 1:
             # A pair that only one row can make shows that the row was a parent.
-            telling = (right > right.T).any(axis=1)[[0, -1]].all()
+            telling = all((right > right.T)[end].any() for end in (0, -1))
         elif k == 3:
             rivals = [
                 _pair_weights(table, k, power=1),
