@@ -1,0 +1,77 @@
+"""The two simplest remedies: copy minority rows, or drop majority rows."""
+
+from typing import Any
+
+import numpy as np
+
+from smotelab.sampling.amounts import rows_to_add, rows_to_keep
+from smotelab.sampling.base import Sampler, Seed, generator
+from smotelab.sampling.table import Table
+
+
+class RandomOverSampler(Sampler):
+    """Add copies of minority rows, drawn at random with replacement.
+
+    Give at most one of `ratio`, `percentage` and `sampling_strategy`, as for SMOTE.
+    Afterwards `sample_indices_` holds each returned row's position in X.
+
+    >>> X, y = [[1], [2], [3], [9]], ["good", "good", "good", "bad"]
+    >>> RandomOverSampler(random_state=0).fit(X, y).sample_indices_
+    array([0, 1, 2, 3, 3, 3])
+    """
+
+    def __init__(
+        self,
+        *,
+        ratio: float | None = None,
+        percentage: float | None = None,
+        sampling_strategy: Any = "auto",
+        random_state: Seed = None,
+    ) -> None:
+        self.ratio = ratio
+        self.percentage = percentage
+        self.sampling_strategy = sampling_strategy
+        self.random_state = random_state
+
+    def _resample(self, table: Table) -> tuple[Any, Any]:
+        rng = generator(self.random_state)
+        n_new = rows_to_add(table, self.ratio, self.percentage, self.sampling_strategy)
+        table.require_room(sum(n_new.values()))
+        copies = [rng.choice(table.rows_of(c), size=n) for c, n in n_new.items()]
+        self.sample_indices_ = np.concatenate([np.arange(len(table)), *copies])
+        return table.repeat(self.sample_indices_)
+
+
+class RandomUnderSampler(Sampler):
+    """Keep a random part of the majority: `ratio` rows for each minority row.
+
+    `ratio` is 1 unless it or imbalanced-learn's `sampling_strategy` is given.
+    Afterwards `sample_indices_` holds the positions in X of the rows that stay.
+
+    >>> X, y = [[1], [2], [3], [9]], [0, 0, 0, 1]
+    >>> RandomUnderSampler(ratio=2, random_state=0).fit_resample(X, y)[1]
+    array([0, 0, 1])
+    """
+
+    def __init__(
+        self,
+        *,
+        ratio: float | None = None,
+        sampling_strategy: Any = "auto",
+        random_state: Seed = None,
+    ) -> None:
+        self.ratio = ratio
+        self.sampling_strategy = sampling_strategy
+        self.random_state = random_state
+
+    def _resample(self, table: Table) -> tuple[Any, Any]:
+        rng = generator(self.random_state)
+        stays = np.ones(len(table), dtype=bool)
+        for class_, n in rows_to_keep(
+            table, self.ratio, self.sampling_strategy
+        ).items():
+            rows = table.rows_of(class_)
+            stays[rows] = False
+            stays[rng.choice(rows, size=n, replace=False, shuffle=False)] = True
+        self.sample_indices_ = np.flatnonzero(stays)
+        return table.select(self.sample_indices_)

@@ -1,0 +1,70 @@
+"""What every sampler shares: the scikit-learn interface and its settings' checks."""
+
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils import check_random_state
+
+from smotelab.sampling.table import Table
+
+Seed = int | np.random.Generator | np.random.RandomState | None
+
+
+class Sampler(BaseEstimator):
+    """An estimator that changes the rows of a training set."""
+
+    def fit_resample(self, X: Any, y: Any) -> tuple[Any, Any]:
+        """Return a resampled X and y, and leave the given ones untouched."""
+        table = Table(X, y)
+        resampled = self._resample(table)
+        self.n_features_in_ = table.X.shape[1]
+        return resampled
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Resample and keep only the record of it, such as `origin_`."""
+        self.fit_resample(X, y)
+        return self
+
+    def _resample(self, table: Table) -> tuple[Any, Any]:
+        raise NotImplementedError
+
+
+def generator(seed: Seed) -> np.random.Generator:
+    """The source of a sampler's random draws."""
+    if seed is None or isinstance(seed, np.random.RandomState):
+        # As in scikit-learn, None follows np.random.seed.
+        entropy = check_random_state(seed).randint(2**32, size=4, dtype=np.uint32)
+        return np.random.default_rng(entropy)
+    if isinstance(seed, np.random.Generator) or (is_whole(seed) and seed >= 0):
+        return np.random.default_rng(seed)
+    raise ValueError(
+        "random_state must be a whole number from 0 up, a NumPy Generator or None, "
+        f"but it is {seed!r}."
+    )
+
+
+def is_whole(value: Any) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def check_neighbours(setting: str, k: Any, n_rows: int, owner: str) -> int:
+    """Return k, if each of the `n_rows` rows of `owner` has that many neighbours."""
+    if not is_whole(k) or k < 1:
+        raise ValueError(
+            f"{setting} must be a whole number, 1 or more, but it is {k!r}."
+        )
+    if n_rows == 1:
+        raise ValueError(
+            f"{owner} has 1 row, so it has no neighbour to interpolate towards, "
+            f"whatever {setting} is. Collect more rows: copies of this one add nothing."
+        )
+    if k >= n_rows:
+        most = n_rows - 1
+        raise ValueError(
+            f"{owner} has {n_rows} rows, so each has only {most} "
+            f"neighbour{'s' * (most > 1)}, but {setting} is {k}. "
+            f"Use {most}{' or fewer' * (most > 1)}, or collect more rows."
+        )
+    return int(k)

@@ -1,0 +1,110 @@
+"""Two samplers that remove the rows where classes mix. Row order never matters."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from smotelab.sampling.amounts import classes_to_clean
+from smotelab.sampling.base import Sampler, check_neighbours
+from smotelab.sampling.features import Features
+from smotelab.sampling.neighbours import NeighbourSearch, class_votes
+from smotelab.sampling.points import Points
+from smotelab.sampling.table import Table
+
+
+class Cleaner(Sampler):
+    """Removes the misfits from the classes that `sampling_strategy` names."""
+
+    sampling_strategy: Any
+    categorical_features: Any
+
+    def _resample(self, table: Table) -> tuple[Any, Any]:
+        may_lose = np.zeros(len(table.sizes), dtype=bool)
+        may_lose[classes_to_clean(table, self.sampling_strategy)] = True
+        rows = np.flatnonzero(may_lose[table.classes])
+        points = Features(table, self.categorical_features).all_points()
+        removed = rows[self._misfits(points, table, rows)]
+        del points, rows  # make room for the result
+        losses = np.bincount(table.classes[removed], minlength=len(table.sizes))
+        for class_ in np.flatnonzero(losses == table.sizes).tolist():
+            raise ValueError(
+                f"{table.name(class_)} would lose every row ({table.sizes[class_]:,}) "
+                f"to {type(self).__name__}, because each lies among other classes. "
+                "Spare it: list only the other labels in sampling_strategy."
+            )
+        self.sample_indices_ = np.delete(np.arange(len(table)), removed)
+        return table.select(self.sample_indices_)
+
+    def _misfits(self, points: Points, table: Table, rows: NDArray) -> NDArray:
+        """For each of `rows`, whether it should go."""
+        raise NotImplementedError
+
+
+class TomekLinks(Cleaner):
+    """Remove rows that are in a Tomek link (Tomek, 1976).
+
+    A link is two rows of different classes with no other row nearer to either.
+    With `sampling_strategy="auto"` the smallest class keeps its rows, unless all
+    classes are the same size; "all" removes both ends, and a list names the classes
+    to clean. Afterwards `sample_indices_` holds the positions of the rows that stay.
+
+    >>> TomekLinks().fit([[0], [1], [5], [5.5]], [0, 0, 0, 1]).sample_indices_
+    array([0, 1, 3])
+    """
+
+    def __init__(
+        self, *, sampling_strategy: Any = "auto", categorical_features: Any = None
+    ) -> None:
+        self.sampling_strategy = sampling_strategy
+        self.categorical_features = categorical_features
+
+    def _misfits(self, points: Points, table: Table, rows: NDArray) -> NDArray:
+        classes = table.classes
+        search = NeighbourSearch(points, k=1, classes=classes)
+        linked = np.zeros(len(table), dtype=bool)
+        # Every link has an end outside the largest class, so start from those.
+        starts = np.flatnonzero(classes != np.argmax(table.sizes))
+        for a, b, distance in search.closest_pairs(starts):
+            differ = classes[a] != classes[b]
+            a, b, distance = a[differ], b[differ], distance[differ]
+            mutual = search.closest_distance(b) == distance
+            linked[a[mutual]] = linked[b[mutual]] = True
+        return linked[search.stand_in(rows)]
+
+
+class EditedNearestNeighbours(Cleaner):
+    """Remove rows that their `n_neighbors` nearest rows outvote (Wilson, 1972).
+
+    `kind_sel="mode"` is Wilson's rule: a row goes if another class has more votes
+    than its own. With "all", imbalanced-learn's default, one vote against is enough.
+    `sampling_strategy` and `sample_indices_` are as for TomekLinks.
+
+    >>> X, y = [[0], [1], [2], [3], [8], [9], [10]], [0, 0, 0, 0, 1, 0, 1]
+    >>> EditedNearestNeighbours().fit(X, y).sample_indices_
+    array([0, 1, 2, 3, 4, 6])
+    """
+
+    def __init__(
+        self,
+        *,
+        n_neighbors: int = 3,
+        kind_sel: str = "mode",
+        sampling_strategy: Any = "auto",
+        categorical_features: Any = None,
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.kind_sel = kind_sel
+        self.sampling_strategy = sampling_strategy
+        self.categorical_features = categorical_features
+
+    def _misfits(self, points: Points, table: Table, rows: NDArray) -> NDArray:
+        if self.kind_sel not in ("mode", "all"):
+            raise ValueError(
+                f'kind_sel must be "mode" or "all", but it is {self.kind_sel!r}.'
+            )
+        k = check_neighbours("n_neighbors", self.n_neighbors, len(table), "X")
+        votes = class_votes(points, table.classes, k, rows)
+        own_votes = votes[np.arange(len(rows)), table.classes[rows]]
+        needed = votes.max(axis=1) if self.kind_sel == "mode" else k
+        return own_votes < needed

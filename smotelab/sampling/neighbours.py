@@ -1,0 +1,163 @@
+"""Exact nearest neighbours, written once for every sampler.
+
+A fast search (`shortlist.py`) proposes candidates, and `Points.squared_distances`
+alone ranks them. So the answer never depends on the search, the BLAS or the threads.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from smotelab.sampling.memory import require_memory
+from smotelab.sampling.points import Points, blocks
+from smotelab.sampling.shortlist import choose_shortlist
+
+Triple = tuple[NDArray, NDArray, NDArray]
+
+
+def nearest_neighbours(points: Points, k: int) -> NDArray:
+    """Each row's k nearest other rows, nearest first. On a tie the earlier row wins."""
+    require_memory(
+        16 * len(points) * k,
+        f"A list of {k:,} neighbours for each of {len(points):,} rows",
+        "Ask for fewer neighbours.",
+    )
+    search = NeighbourSearch(points, k)
+    everyone = np.arange(len(points))
+    nearest = np.empty((len(points), k), dtype=np.intp)
+    for rows, others, _ in search.ranked(everyone):
+        nearest[rows] = others[:, :k]
+    return nearest if search.copies is None else nearest[search.stand_in(everyone)]
+
+
+def class_votes(points: Points, classes: NDArray, k: int, rows: NDArray) -> NDArray:
+    """For each of `rows`, how many of its k nearest other rows are in each class.
+
+    Rows that tie for the last places share those places equally.
+    """
+    n_classes = int(classes.max()) + 1
+    require_memory(
+        16 * len(points) * n_classes,
+        f"Counting votes for {n_classes:,} classes in {len(points):,} rows",
+        "Merge the rare classes, and check that y is the column of labels.",
+    )
+    search = NeighbourSearch(points, k, classes)
+    votes = np.empty((len(points), n_classes))
+    for block, others, distances in search.ranked(rows):
+        last = distances[:, k - 1 : k]
+        sure, tied = 1.0 * (distances < last), 1.0 * (distances == last)
+        if search.copies is not None:
+            # A stand-in votes for its copies; in its own election, for the others.
+            tied *= search.copies[others]
+            others = np.column_stack([others, block])
+            tied = np.column_stack([tied, search.copies[block] - 1])
+            sure = np.column_stack([sure, np.zeros(len(block))])
+        ballots = (np.arange(len(block))[:, None] * n_classes + classes[others]).ravel()
+        sure, tied = (
+            np.bincount(ballots, v.ravel(), len(block) * n_classes).reshape(
+                -1, n_classes
+            )
+            for v in (sure, tied)
+        )
+        places = k - sure.sum(axis=1, keepdims=True)
+        n_tied = tied.sum(axis=1, keepdims=True)
+        # Whole numbers until the one division, so equal votes come out equal.
+        votes[block] = (sure * n_tied + tied * places) / n_tied
+    return votes[search.stand_in(rows)]
+
+
+class NeighbourSearch:
+    """Ranks the rows around any row, as far as its k-th neighbour and all ties.
+
+    Thousands of identical rows would all tie with each other. So only the first
+    k + 1 copies of a row take part, and the last of those stands in for the rest.
+    """
+
+    def __init__(self, points: Points, k: int, classes: NDArray | None = None) -> None:
+        self.points = points = _rescaled_if_tiny(points)
+        self._stand_in = _find_stand_ins(points, classes, k + 1)
+        self.copies = self._searched = None
+        if self._stand_in is not None:
+            self.copies = np.bincount(self._stand_in, minlength=len(points))
+            self._searched = np.flatnonzero(self.copies)
+            points = points.take(self._searched)
+        self._shortlist = choose_shortlist(points, k)
+
+    def stand_in(self, rows: NDArray) -> NDArray:
+        return rows if self._stand_in is None else self._stand_in[rows]
+
+    def ranked(self, rows: NDArray) -> Iterator[Triple]:
+        """Blocks of (stand-ins of `rows`, others by distance, squared distances)."""
+        if self._searched is not None:
+            rows = np.searchsorted(self._searched, np.unique(self.stand_in(rows)))
+        for block, others in self._shortlist(rows):
+            if self._searched is not None:
+                block, others = self._searched[block], self._searched[others]
+            others.sort(axis=1)
+            distances = np.full(others.shape, np.inf)
+            is_other = others != block[:, None]
+            distances[is_other] = self.points.squared_distances(
+                block.repeat(is_other.sum(axis=1)), others[is_other]
+            )
+            order = distances.argsort(axis=1, kind="stable")
+            order += np.arange(0, others.size, others.shape[1])[:, None]
+            yield block, others.take(order), distances.take(order)
+
+    def closest_pairs(self, rows: NDArray) -> Iterator[Triple]:
+        """Blocks of (row, its closest other row, squared distance), with all ties."""
+        for block, others, distances in self.ranked(rows):
+            row, place = np.nonzero(distances == distances[:, :1])
+            yield block[row], others[row, place], distances[row, place]
+
+    def closest_distance(self, rows: NDArray) -> NDArray:
+        """The squared distance from each of `rows` to its closest other row."""
+        distinct, position = np.unique(self.stand_in(rows), return_inverse=True)
+        closest = np.empty(len(distinct))
+        for block, _, distances in self.ranked(distinct):
+            closest[np.searchsorted(distinct, block)] = distances[:, 0]
+        return closest[position]
+
+
+def _rescaled_if_tiny(points: Points) -> Points:
+    """Squares of tiny numbers round to 0. A power of two rescales them exactly."""
+    numbers = points.numbers
+    if points.categories or float(np.abs(numbers[0]).max()) > 1e-100:
+        return points
+    largest = float(max(numbers.max(), -numbers.min()))
+    if not 0 < largest <= 1e-100:
+        return points
+    return Points(np.ldexp(numbers, -np.frexp(largest)[1]), [], 0)
+
+
+def _find_stand_ins(
+    points: Points, classes: NDArray | None, n_kept: int
+) -> NDArray | None:
+    """Each row, or its `n_kept`-th copy if that comes first. None if none does."""
+    if len(points) <= 100:  # too few for ties to cost anything
+        return None
+    labels = points.categories + ([] if classes is None else [classes])
+    # Equal rows get equal fingerprints, so sorting brings them together.
+    n_numbers = points.numbers.shape[1]
+    weights = np.sin(np.arange(1.0, 1 + n_numbers + len(labels)))
+    fingerprints = np.einsum("ij,j->i", points.numbers, weights[:n_numbers])
+    for column, weight in zip(labels, weights[n_numbers:], strict=True):
+        fingerprints += weight * column
+    in_order = np.sort(fingerprints)
+    if not (in_order[n_kept:] == in_order[:-n_kept]).any():
+        return None
+    order = np.argsort(fingerprints, kind="stable")
+    suspects = np.flatnonzero(in_order[1:] == in_order[:-1]) + 1
+    a, b = order[suspects], order[suspects - 1]
+    same = np.empty(len(suspects), dtype=bool)
+    for block in blocks(len(suspects), n_numbers):
+        same[block] = (points.numbers[a[block]] == points.numbers[b[block]]).all(axis=1)
+    for column in labels:
+        same &= column[a] == column[b]
+    place = np.arange(len(points))
+    first_copy = place.copy()
+    first_copy[suspects[same]] = 0
+    np.maximum.accumulate(first_copy, out=first_copy)
+    stand_in = np.empty_like(order)
+    stand_in[order] = order[np.minimum(place, first_copy + n_kept - 1)]
+    return stand_in

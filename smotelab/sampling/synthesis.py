@@ -1,0 +1,122 @@
+"""Carry out SMOTE's recipes: write the new rows under the real ones, in X's types."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from smotelab.formulas import interpolate
+from smotelab.sampling.features import Features, beyond_floats
+from smotelab.sampling.points import blocks
+
+
+class Recipe(NamedTuple):
+    """How to make one class's new rows. Positions count within `rows`."""
+
+    rows: NDArray  # where the class's real rows are in X
+    parent: NDArray
+    neighbour: NDArray
+    lam: NDArray
+    donors: list[NDArray]  # for each categorical column, the row to copy it from
+
+
+def origin_of(recipes: list[Recipe]) -> pd.DataFrame:
+    none = np.empty(0, dtype=np.intp)
+    columns = {
+        "parent": [none, *(r.rows[r.parent] for r in recipes)],
+        "neighbour": [none, *(r.rows[r.neighbour] for r in recipes)],
+        "lam": [np.empty(0), *(r.lam for r in recipes)],
+    }
+    return pd.DataFrame({name: np.concatenate(c) for name, c in columns.items()})
+
+
+def with_new_rows(features: Features, recipes: list[Recipe]) -> Any:
+    X = features.table.X
+    if isinstance(X, pd.DataFrame):
+        return _grow_frame(features, recipes)
+    dtype = _array_dtype(X)
+    if features.matrix is not None:
+        return _grow_numbers(X, recipes, dtype)
+    n_rows = len(X) + sum(len(recipe.lam) for recipe in recipes)
+    result = np.empty((n_rows, X.shape[1]), dtype)
+    for position, column in enumerate(_grow_columns(features, recipes, floats=True)):
+        result[:, position] = column
+    return result
+
+
+def _array_dtype(X: NDArray) -> np.dtype:
+    if beyond_floats(X):
+        position = next(at for at, column in enumerate(X.T) if beyond_floats(column))
+        raise ValueError(
+            f"Column {position} holds integers beyond 2**53, and the float array that "
+            "comes back would round them. Pass pd.DataFrame(X), which keeps integers."
+        )
+    return np.dtype(float) if X.dtype.kind in "biu" else X.dtype
+
+
+def _grow_frame(features: Features, recipes: list[Recipe]) -> pd.DataFrame:
+    X, matrix = features.table.X, features.matrix
+    if matrix is not None:
+        grown = _grow_numbers(matrix, recipes, matrix.dtype)
+        return pd.DataFrame(grown, columns=X.columns, copy=False)
+    columns = {}
+    grown_columns = zip(_grow_columns(features, recipes), X.dtypes, strict=True)
+    for position, (values, dtype) in enumerate(grown_columns):
+        # A bare array would leave pandas to guess the dtype.
+        needs_dtype = dtype == np.dtype(object) or values.dtype != dtype
+        columns[position] = pd.Series(values, dtype=dtype) if needs_dtype else values
+    # pandas warns on each later insert into a frame of over 100 separate arrays.
+    result = pd.DataFrame(columns, copy=len(columns) > 100)
+    result.columns = X.columns
+    return result
+
+
+def _grow_columns(
+    features: Features, recipes: list[Recipe], floats: bool = False
+) -> Any:
+    real = np.arange(len(features.table))
+    n_categories = 0
+    for given, values, is_category in features.columns:
+        if is_category:
+            donors = [r.rows[r.donors[n_categories]] for r in recipes]
+            n_categories += 1
+            yield given.take(np.concatenate([real, *donors]))
+            continue
+        as_floats = floats and not beyond_floats(values)
+        grown = _grow_numbers(values, recipes, float if as_floats else values.dtype)
+        if pd.api.types.is_object_dtype(given.dtype):
+            grown = np.concatenate([given, grown[len(real) :]], dtype=object)
+        yield grown
+
+
+def _grow_numbers(real: NDArray, recipes: list[Recipe], dtype: Any) -> NDArray:
+    """`real`, a matrix or one column, followed by its interpolated rows."""
+    n_rows = len(real) + sum(len(recipe.lam) for recipe in recipes)
+    result = np.empty((n_rows, *real.shape[1:]), dtype)
+    result[: len(real)] = real
+    between = interpolate if result.dtype.kind == "f" else _nearest_whole
+    unwritten = result[len(real) :]
+    for rows, parent, neighbour, lam, _ in recipes:
+        minority = result[rows]
+        lam = lam[:, None] if real.ndim == 2 else lam
+        for block in blocks(len(lam), real[0].size):
+            start = minority.take(parent[block], axis=0)
+            end = minority.take(neighbour[block], axis=0)
+            unwritten[block] = between(start, end, lam[block])
+        unwritten = unwritten[len(lam) :]
+    return result
+
+
+def _nearest_whole(start: NDArray, end: NDArray, lam: NDArray) -> NDArray:
+    """`interpolate`, rounded, for integers of any size and for bools."""
+    if start.dtype.kind == "b":
+        return np.where(lam < 0.5, start, end)
+    if start.dtype.itemsize < 8 or not (beyond_floats(start) or beyond_floats(end)):
+        gap = np.subtract(end, start, dtype=np.int64, casting="unsafe")
+        return start.astype(np.int64, copy=False) + np.rint(lam * gap).astype(np.int64)
+    # Unsigned arithmetic wraps around, and so spans any two 64-bit integers exactly.
+    rising = end >= start
+    first, last = start.astype(np.uint64), end.astype(np.uint64)
+    step = np.rint(lam * np.where(rising, last - first, first - last)).astype(np.uint64)
+    return np.where(rising, first + step, first - step).astype(start.dtype)
