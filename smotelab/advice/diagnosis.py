@@ -1,0 +1,225 @@
+"""Say which of the course's worked examples a table resembles."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from smotelab.advice import page
+from smotelab.advice.columns import DATE, LABEL_COPY, MOST_LEVELS
+from smotelab.advice.folds import Split, largest_k, plan_folds
+from smotelab.advice.problem import Problem, read_problem
+from smotelab.advice.wording import counted, listed, quoted
+from smotelab.formulas import imbalance_ratio, keep_count, undersampling_loss
+
+USUAL_K = 5
+MILD_BELOW, EXTREME_FROM = 10, 100  # imbalance ratios
+DOMINANT_SPREAD = 5  # times the typical column's standard deviation
+
+CASES = {
+    "A": (
+        "05_resample_at_all",
+        "mild imbalance",
+        "The ratio is under 10:1. Start with no resampling, and watch precision and "
+        "recall.",
+    ),
+    "B": (
+        "06_extreme_imbalance",
+        "extreme imbalance",
+        "The ratio is 100:1 or more, so undersampling to balance discards nearly "
+        "every majority row. Try a threshold or class weights first.",
+    ),
+    "E": (
+        "09_one_minority_row",
+        "too few rare rows",
+        "Inside training folds SMOTE cannot find its usual 5 neighbours, and no score "
+        "is reliable. Only more real rare rows help.",
+    ),
+    "G": (
+        "11_choose_the_tool",
+        "a choice of tools",
+        "The ratio is between 10:1 and 100:1. Undersampling discards most rows, and "
+        "SMOTE keeps them but adds no real case. Compare both with a moved threshold.",
+    ),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Diagnosis:
+    """What `diagnose` found. docs/your-data.md describes each field."""
+
+    case: str
+    positive: Any
+    counts: dict[Any, int]
+    n_majority: int
+    n_minority: int
+    ratio: float
+    n_discarded: int
+    undersampling_loss: float
+    n_folds: int
+    largest_k: int
+    dominant: list[Hashable]
+    categories: dict[Hashable, int]
+    missing: dict[Hashable, int]
+    n_repeated: int
+    n_conflicting: int
+    left_out: dict[Hashable, str]
+    lessons: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The same fields, ready for JSON, with labels and column names as text."""
+        fields = asdict(self)
+        for name in ("counts", "categories", "missing", "left_out"):
+            fields[name] = {str(key): value for key, value in fields[name].items()}
+        fields["positive"] = str(self.positive)
+        fields["dominant"] = [str(name) for name in self.dominant]
+        return fields
+
+    def __repr__(self) -> str:
+        return page.as_text(self._blocks())
+
+    def _repr_html_(self) -> str:
+        return page.as_html(self._blocks())
+
+    def _blocks(self) -> list[page.Block]:
+        _, title, advice = CASES[self.case]
+        return [
+            page.Paragraph(f"This table resembles case {self.case}: {title}.", True),
+            page.Paragraph(advice),
+            page.Bullets([*self._about_rows(), *self._about_columns()]),
+            page.Paragraph(f"Lessons to read: {', '.join(self.lessons)}."),
+        ]
+
+    def _about_rows(self) -> Iterable[str]:
+        n_rows, n_positive = sum(self.counts.values()), self.counts[self.positive]
+        yield (
+            f"The positive label, {quoted(self.positive)}, has {n_positive:,} of "
+            f"{n_rows:,} rows ({100 * n_positive / n_rows:.3g}%). The imbalance ratio "
+            f"is {self.ratio:,.2f}:1."
+        )
+        yield (
+            f"Undersampling to 1:1 would discard {self.n_discarded:,} of "
+            f"{self.n_majority:,} majority rows ({self.undersampling_loss:.1%})."
+        )
+        if self.n_folds:
+            yield (
+                f"Inside {self.n_folds} folds, the largest usable k for SMOTE is "
+                f"{self.largest_k:,}."
+            )
+        else:
+            yield "No split into folds leaves a rare row a neighbour to train with."
+        if self.n_repeated:
+            clash = f", {self.n_conflicting:,} of them with another label"
+            yield (
+                f"Rows that repeat an earlier row: {self.n_repeated:,}"
+                f"{clash if self.n_conflicting else ''}."
+            )
+
+    def _about_columns(self) -> Iterable[str]:
+        def with_counts(counts: dict[Hashable, int]) -> str:
+            return listed(f"{quoted(name)} ({n:,})" for name, n in counts.items())
+
+        if self.dominant:
+            names = listed(map(quoted, self.dominant))
+            yield f"Unless scaled, {names} would dominate the distance between rows."
+        if self.categories:
+            yield (
+                f"{counted(len(self.categories), 'column')} of categories, for "
+                f"SMOTE-NC, with levels: {with_counts(self.categories)}."
+            )
+        if crowded := [name for name, n in self.categories.items() if n > MOST_LEVELS]:
+            yield (
+                f"In {listed(map(quoted, crowded))}, compare keeps the "
+                f"{MOST_LEVELS - 1} commonest levels and pools the rest."
+            )
+        if self.missing:
+            yield f"Missing values: {with_counts(self.missing)}."
+        yield from describe_left_out(self.left_out)
+
+
+def describe_left_out(left_out: dict[Hashable, str]) -> list[str]:
+    """One sentence for each reason."""
+    sentences = []
+    for reason in dict.fromkeys(left_out.values()):
+        names = [quoted(name) for name, why in left_out.items() if why == reason]
+        each = "it" if len(names) == 1 else "each"
+        sentences.append(f"Left out {listed(names)}: {each} {reason}.")
+    return sentences
+
+
+def diagnose(
+    X: Any,
+    y: Any,
+    *,
+    positive: object = None,
+    groups: Any = None,
+    time: Any = None,
+    keep: Iterable[Hashable] = (),
+) -> Diagnosis:
+    """Say which worked example a table resembles, and what in it needs care.
+
+    The options are those of `compare`. No model is fitted.
+    """
+    problem = read_problem(X, y, positive, groups, time, keep)
+    splitter, _ = plan_folds(problem, seed=0)
+    return examine(problem, splitter.split(most_folds=5))
+
+
+def examine(problem: Problem, splits: list[Split]) -> Diagnosis:
+    labels, columns = problem.labels, problem.columns
+    sizes = labels.n_majority, labels.n_minority
+    ratio, k = imbalance_ratio(*sizes), largest_k(labels.is_positive, splits)
+    case = "A" if ratio < MILD_BELOW else "G" if ratio < EXTREME_FROM else "B"
+    case = "E" if k < USUAL_K else case
+
+    n_missing = problem.table.isna().sum().to_dict()
+    missing = {name: n_missing[name] for name in columns.used if n_missing[name]}
+    categories = {name: int(c.max()) + 1 for name, c in columns.categories.items()}
+    dominant = _dominant(columns.numbers)
+    is_repeat = pd.Series(problem.row_codes).duplicated().to_numpy()
+    first_label = labels.is_positive[~is_repeat][problem.row_codes]
+    reasons = columns.left_out.values()
+    may_leak = is_repeat.any() or any(
+        reason in (DATE, LABEL_COPY) or "identifier" in reason for reason in reasons
+    )
+    is_linked = problem.groups is not None or problem.time is not None
+    is_due = {
+        CASES[case][0]: True,
+        "11_choose_the_tool": case == "G" or bool(dominant),
+        "12_the_leak": case in "BG",
+        "13_thresholds_and_costs": case != "E",
+        "15_messy_columns": bool(categories or missing) or len(labels.counts) > 2,
+        "17_leaks_beyond_the_pipeline": may_leak or is_linked,
+    }
+    return Diagnosis(
+        case=case,
+        positive=labels.positive,
+        counts=labels.counts,
+        n_majority=labels.n_majority,
+        n_minority=labels.n_minority,
+        ratio=ratio,
+        n_discarded=labels.n_majority - keep_count(*sizes),
+        undersampling_loss=undersampling_loss(*sizes),
+        n_folds=len(splits),
+        largest_k=k,
+        dominant=dominant,
+        categories=categories,
+        missing=missing,
+        n_repeated=int(is_repeat.sum()),
+        n_conflicting=int((first_label != labels.is_positive).sum()),
+        left_out=columns.left_out,
+        lessons=[lesson for lesson, due in is_due.items() if due],
+    )
+
+
+def _dominant(numbers: dict[Hashable, np.ndarray]) -> list[Hashable]:
+    """Columns far more spread out than is typical, the widest first."""
+    spreads = pd.Series([pd.Series(values).std() for values in numbers.values()])
+    spreads = spreads[spreads > 0].sort_values(ascending=False, kind="stable")
+    if spreads.empty:
+        return []
+    typical = spreads.iloc[len(spreads) // 2]
+    names = list(numbers)
+    return [names[i] for i in spreads.index[spreads >= DOMINANT_SPREAD * typical]]

@@ -1,0 +1,28 @@
+"""Users' names and our counts, made fit for a sentence."""
+
+from collections.abc import Iterable
+
+
+def quoted(name: object) -> str:
+    """A name as Python would write it, so that control characters stay inert."""
+    if not isinstance(name, str):
+        return str(name)
+    return repr(str(name) if len(name) <= 60 else name[:57] + "...")
+
+
+def listed(words: Iterable[str], most: int = 8) -> str:
+    """Join words as a sentence does, and count those that do not fit.
+
+    >>> listed(["a", "b", "c"]), listed(["a", "b", "c"], most=1)
+    ('a, b and c', 'a and 2 more')
+    """
+    items = list(words)
+    if len(items) > most:
+        items = [*items[:most], f"{len(items) - most:,} more"]
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} and {items[-1]}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,59 @@
+"""`smotelab compare`: diagnose a table in a file, and compare the remedies on it."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+
+def add_commands(commands: argparse._SubParsersAction) -> None:
+    summary = "diagnose a table and compare the remedies for its imbalance"
+    parser = commands.add_parser("compare", help=summary, description=summary)
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE", help="a CSV, TSV or Excel file")
+    add("--target", required=True, metavar="COLUMN", help="the column of labels")
+    add("--positive", metavar="LABEL", help="the label to find (default: the rarer)")
+    add("--groups", metavar="COLUMN", help="rows that share this stay in one fold")
+    add("--time", metavar="COLUMN", help="validate only on later rows")
+    for error, name in [("positive", "a false alarm"), ("negative", "a miss")]:
+        add(f"--cost-false-{error}", type=float, metavar="COST", help=f"of {name}")
+    for option, purpose in [
+        ("--keep", "use it though it looks like an identifier or a copy of the label"),
+        ("--drop", "leave it out"),
+    ]:
+        add(option, action="append", default=[], metavar="COLUMN", help=purpose)
+    add("--folds", type=int, default=5, metavar="N", help="at most (default: 5)")
+    add("--jobs", type=int, metavar="N", help="processes to use; -1 for all cores")
+    add("--json", action="store_true", help="print the result for scripts")
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    from smotelab.advice import compare
+    from smotelab.files import find_column, read_table
+
+    table = read_table(options.file)
+    target, groups, time = (
+        None if name is None else find_column(table, name)
+        for name in (options.target, options.groups, options.time)
+    )
+    if target in (groups, time):
+        raise ValueError(f"The target {target!r} cannot also be the groups or time.")
+    dropped = [find_column(table, name) for name in options.drop]
+    result = compare(
+        table.drop(columns=[target, *dropped]),
+        table[target],
+        positive=options.positive,
+        groups=None if groups is None else table[groups],
+        time=None if time is None else table[time],
+        cost_false_positive=options.cost_false_positive,
+        cost_false_negative=options.cost_false_negative,
+        keep=[find_column(table, name) for name in options.keep],
+        folds=options.folds,
+        n_jobs=options.jobs,
+        progress=sys.stderr.isatty(),
+    )
+    if options.json:
+        print(json.dumps(result.to_dict(), indent=2, allow_nan=False))
+    else:
+        print(result.report(str(options.file), target))
