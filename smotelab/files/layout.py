@@ -1,0 +1,144 @@
+"""Find the table inside a file: its separator, its header and its last row."""
+
+import csv
+import io
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice, pairwise
+from statistics import median_high
+
+import pandas as pd
+
+from smotelab.files.dates import DATE
+from smotelab.files.names import tidy
+from smotelab.files.numbers import NUMBER
+
+# In a tie the comma loses, since decimals and names hold commas too.
+_SEPARATORS = "\t;|,"
+_SAMPLE_ROWS = 1_000
+_SAMPLE_CHARACTERS = 2_000_000
+_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|average|mean):?", re.I)
+_NOTE = re.compile(
+    r"[#*]|.*: |\(?\d+ (rows|records)|(generated|exported|end of) ", re.I
+)
+
+Row = list[str]
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    header_row: int  # counted from 1, as in a spreadsheet
+    header: Row
+    sample: list[Row]  # the first rows below the header
+
+
+def find_layout(text: str) -> Layout:
+    start = text[:_SAMPLE_CHARACTERS]
+    if not start.strip(_SEPARATORS + ' \r\n"'):
+        raise ValueError("it is empty.")
+    samples = {separator: _split(start, separator) for separator in _SEPARATORS}
+    separator = max(samples, key=lambda each: _evenness(samples[each]))
+    rows = samples[separator]
+    if not _evenness(rows):
+        separator = "\x1f"  # one column: split at a character that no file holds
+        rows = _split(start, separator)
+    at = _header_position(rows)
+    _check_header(rows[at], at + 1)
+    return Layout(separator, at + 1, rows[at], rows[at + 1 :])
+
+
+def _split(text: str, separator: str) -> list[Row]:
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    try:
+        return [[tidy(cell) for cell in row] for row in islice(reader, _SAMPLE_ROWS)]
+    except csv.Error:  # an endless cell: this separator leaves a quotation open
+        return []
+
+
+def _evenness(rows: list[Row]) -> int:
+    """How many rows a separator cuts into the same number of cells, if it cuts most."""
+    widths = [len(row) for row in rows if any(row)]
+    cut = [width for width in widths if width > 1]
+    if not cut:
+        return 0
+    first = widths.index(cut[0])
+    if first and (len(cut) == 1 or 2 * len(cut) <= len(widths) - first):
+        return 0
+    return max(Counter(cut).values())
+
+
+def _n_filled(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def _has_number(row: Row) -> bool:
+    return any(NUMBER.fullmatch(cell) for cell in row)
+
+
+def _header_position(rows: list[Row]) -> int:
+    """Skip titles, which are narrower than the table or stand apart from it."""
+    used = [at for at, row in enumerate(rows) if any(row)]
+    if not used:
+        raise ValueError('a quotation mark (") near the top is never closed.')
+    body = [rows[at] for at in used[len(used) // 2 :]]
+    usual = median_high(map(_n_filled, body))
+    usual_width = median_high(map(len, body))
+    widest = max(map(_n_filled, rows))
+
+    def is_title(row: Row, below: Row, apart: bool) -> bool:
+        n_filled = _n_filled(row)
+        if widest == 1:
+            return (apart and " " in max(row)) or bool(_NOTE.match(max(row)))
+        if n_filled == 1:
+            return (
+                bool(row[0]) or usual > 2
+            )  # ",label" heads a saved index and a column
+        marked = apart or bool(re.search(r"^# |:$", row[0]))
+        if n_filled < usual:
+            narrow = 2 * n_filled <= usual or len(row) < usual_width
+            return marked or narrow or bool(DATE.fullmatch(row[1]))
+        return marked and not _has_number(below) and _has_number(body[-1])
+
+    for at, below in pairwise(used):
+        if not is_title(rows[at], rows[below], apart=below > at + 1):
+            return at
+    return used[-1]
+
+
+def _check_header(header: Row, number: int) -> None:
+    names = [name for name in header if name]
+    numbers = [name for name in names if NUMBER.fullmatch(name)]
+    # Years, wavelengths and pandas' 0, 1, 2 are names, and they rise.
+    rising = all((len(a), a) < (len(b), b) for a, b in pairwise(numbers))
+    if 2 * len(numbers) >= len(names) and not (rising and len(numbers) > 1):
+        raise ValueError(
+            f"row {number} holds values such as {numbers[0]!r}, not column names; add "
+            "a row above it that names every column."
+        )
+    [(name, count)] = Counter(names).most_common(1)
+    if count > 1:
+        raise ValueError(f"row {number} names {count} columns {name!r}; rename one.")
+
+
+def without_footer(cells: pd.DataFrame) -> pd.DataFrame:
+    """Drop the notes and totals under the last row of data."""
+    while min(cells.shape) > 1:
+        last = cells.iloc[-1].dropna()
+        words = [
+            cell for cell in last if isinstance(cell, str) and not _has_number([cell])
+        ]
+        if len(words) != 1 or words[0] != last.iloc[0]:
+            break
+        above = cells[last.index[0]].iloc[:-1].dropna()
+        is_total = _TOTAL.fullmatch(words[0]) and len(last) > 1
+        is_note = len(last) == 1 and (
+            _NOTE.match(words[0])
+            or (" " in words[0] and _has_number([str(cell) for cell in above[:1]]))
+        )
+        if not (is_total or is_note) or above.eq(words[0]).any():
+            break
+        cells = cells.iloc[:-1]
+    return cells

@@ -1,0 +1,51 @@
+"""Names and labels, whose stray spaces and letter case mean nothing."""
+
+from collections import defaultdict
+from difflib import get_close_matches
+
+import pandas as pd
+
+
+def tidy(text: str) -> str:
+    return " ".join(text.split())
+
+
+def find_column(table: pd.DataFrame, name: str) -> str:
+    """The table's own spelling of the column `name`.
+
+    >>> find_column(pd.DataFrame(columns=["Age", "Risk"]), " risk")
+    'Risk'
+    """
+    if name in table.columns:
+        return name
+    spellings = defaultdict(list)
+    for column in table.columns:
+        spellings[tidy(str(column)).casefold()].append(column)
+    wanted = tidy(name).casefold()
+    match spellings.get(wanted, []):
+        case [column]:
+            return column
+        case [first, second, *_]:
+            raise ValueError(f"The column {name!r} could be {first!r} or {second!r}.")
+    if nearest := get_close_matches(wanted, spellings, n=1):
+        advice = f"did you mean {spellings[nearest[0]][0]!r}?"
+    else:
+        shown = [repr(column) for column in table.columns]
+        if len(shown) > 12:
+            shown[8:-3] = ["..."]
+        advice = f"the columns are {', '.join(shown)}."
+    raise ValueError(f"There is no column {name!r}; {advice}")
+
+
+def usual_spellings(counts: pd.Series) -> dict[str, str]:
+    """Map each of yes, Yes and YES to whichever the column has most often."""
+    groups = defaultdict(list)
+    for label in counts.sort_values(ascending=False, kind="stable").index:
+        groups[label.casefold()].append(label)
+    usual = {label: group[0] for group in groups.values() for label in group[1:]}
+    # Nobody types hId for hid by accident: in such a column, case carries meaning.
+    deliberate = any(
+        label[0].islower() and not label.islower()
+        for label in (*usual, *usual.values())
+    )
+    return {} if deliberate else usual

@@ -1,0 +1,193 @@
+"""`read_table`: from a file to cells, and from cells to typed columns."""
+
+import io
+import re
+from collections.abc import Iterable
+from itertools import zip_longest
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from smotelab.files import sources
+from smotelab.files.columns import GAPS_AMONG_NUMBERS, Conventions, interpret
+from smotelab.files.layout import Layout, find_layout, without_footer
+from smotelab.files.names import tidy
+from smotelab.files.numbers import IDENTIFIER, NUMBER, decimal_marks
+
+_TOO_WIDE = (
+    "row {} has more cells than the header has names; name every column, and put "
+    "quotation marks around any text that holds the separator."
+)
+
+
+def read_table(
+    path: str | PathLike[str],
+    *,
+    as_text: bool = False,
+    sheet: str | None = None,
+    decimal: str | None = None,
+    day_first: bool | None = None,
+    keep_case: bool = False,
+    encoding: str | None = None,
+) -> pd.DataFrame:
+    """Read a CSV, TSV or spreadsheet file, however it was saved.
+
+    Titles, blank rows and stray spaces go; numbers and dates are recognised; and yes,
+    Yes and YES become one label, unless `keep_case` is set. With `as_text` every cell
+    stays a string, and an empty one is "".
+
+    What the file leaves open raises a ValueError. Settle it with `sheet`, `decimal`
+    ("." or ",") or `day_first`. `encoding` is for text in neither Unicode nor
+    Windows-1252.
+    """
+    path = Path(path).expanduser()
+    if decimal not in (None, ".", ","):
+        raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
+    if not path.is_file():
+        raise FileNotFoundError(f"There is no file {path}.")
+    try:
+        sources.check_size(path.stat().st_size)
+        if path.suffix.lower() in sources.SPREADSHEETS:
+            text = sources.sheet_as_csv(path, sheet, as_shown=as_text)
+        else:
+            text = sources.decoded(path, encoding)
+        layout = find_layout(text)
+        content = text.encode()
+        del text  # a large file is held once, not twice
+        if as_text:
+            return _read_cells(content, layout).fillna("").reset_index(drop=True)
+        conventions = Conventions(
+            decimal or _proven_decimal(layout),
+            dot_is_decimal=layout.separator != ";",
+            day_first=day_first,
+            keep_case=keep_case,
+        )
+        mark = conventions.decimal or "."
+        plain = _plain_columns(layout, conventions)
+        return _typed(_read_cells(content, layout, plain, mark), conventions)
+    except ValueError as error:
+        raise ValueError(f"In {path.name}, {error}") from None
+
+
+def _sample_columns(layout: Layout) -> list[set[str]]:
+    return [
+        {cell for cell in column if cell and cell.lower() not in GAPS_AMONG_NUMBERS}
+        for column in zip_longest(*layout.sample[:200])
+    ]
+
+
+def _proven_decimal(layout: Layout) -> str | None:
+    """The decimal mark, if the columns of numbers agree on one."""
+    marks = decimal_marks(
+        cell
+        for column in _sample_columns(layout)
+        if 2 * sum(bool(NUMBER.fullmatch(cell)) for cell in column) > len(column)
+        for cell in column
+    )
+    return marks.pop() if len(marks) == 1 else None
+
+
+def _plain_columns(layout: Layout, conventions: Conventions) -> list[int]:
+    """The columns that start with bare numbers, which pandas reads much faster."""
+    if not (conventions.decimal or conventions.dot_is_decimal):
+        return []
+    plain = re.compile(rf"-?\d+([{conventions.decimal or '.'}]\d+)?([eE][-+]?\d+)?")
+    return [
+        at
+        for at, column in enumerate(_sample_columns(layout))
+        if column
+        and all(map(plain.fullmatch, column))
+        and not any(map(IDENTIFIER.fullmatch, column))
+    ]
+
+
+def _read_cells(
+    content: bytes, layout: Layout, plain: Iterable[int] = (), decimal: str = "."
+) -> pd.DataFrame:
+    """The named columns and the rows of data, indexed by their row in the file."""
+    width = max(map(len, [layout.header, *layout.sample])) + 1
+    gaps = [case(gap) for gap in GAPS_AMONG_NUMBERS for case in (str, str.upper)]
+    numeric_gaps = {at: ["", *gaps] for at in plain}
+    text_columns = [at for at in range(width) if at not in numeric_gaps]
+    try:
+        cells = pd.read_csv(
+            io.BytesIO(content),
+            sep=layout.separator,
+            names=range(width),
+            skiprows=layout.header_row,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            decimal=decimal,
+            dtype=dict.fromkeys(text_columns, str),
+            keep_default_na=False,
+            na_values=numeric_gaps | dict.fromkeys(text_columns, [""]),
+            low_memory=False,
+        )
+    except pd.errors.ParserError as error:
+        if wide := re.search(r"fields in line (\d+)", str(error)):
+            raise ValueError(_TOO_WIDE.format(wide[1])) from None
+        if quote := re.search(r"string starting at row (\d+)", str(error)):
+            raise ValueError(
+                f'row {int(quote[1]) + 1} opens a quotation mark (") that never closes.'
+            ) from None
+        raise
+    cells.index += layout.header_row + 1
+    for at in cells.select_dtypes(exclude="number"):
+        cells[at] = _tidied(cells[at])
+    cells = cells.dropna(how="all")
+    # Files that were joined end to end repeat their header.
+    first = next(at for at, name in enumerate(layout.header) if name)
+    suspects = cells.loc[cells[first].eq(layout.header[first])].fillna("")
+    repeats = suspects.iloc[:, : len(layout.header)].eq(layout.header).all(axis=1)
+    cells = cells.drop(index=repeats.index[repeats])
+    return _named(cells, layout.header)
+
+
+def _tidied(cells: pd.Series) -> pd.Series:
+    untidy = {
+        text: tidy(text) or None
+        for text in cells.dropna().unique()
+        if text != tidy(text)
+    }
+    return cells.mask(cells.isin(untidy), cells.map(untidy)) if untidy else cells
+
+
+def _named(cells: pd.DataFrame, header: list[str]) -> pd.DataFrame:
+    names = {at: name for at, name in enumerate(header) if name}
+    if len(names) > 1:
+        cells = without_footer(cells)
+    for at in cells.columns.difference(list(names)):
+        filled = cells[at].dropna()
+        if filled.empty or (at == 0 and _counts_rows(cells[at])):
+            continue
+        if at >= len(header):
+            raise ValueError(_TOO_WIDE.format(filled.index[0]))
+        names[at] = f"column {at + 1}"
+    kept = sorted(names)
+    return cells[kept].set_axis([names[at] for at in kept], axis="columns")
+
+
+def _counts_rows(cells: pd.Series) -> bool:
+    """Whether these are the row numbers that pandas and R save with a table."""
+    steps = pd.to_numeric(cells, errors="coerce") - np.arange(len(cells))
+    return bool(steps.eq(0).all() or steps.eq(1).all())
+
+
+def _typed(cells: pd.DataFrame, conventions: Conventions) -> pd.DataFrame:
+    if cells.empty:
+        raise ValueError("there are column names but no rows below them.")
+    columns = {}
+    for name, column in cells.items():
+        if column.dtype.kind not in "iuf":
+            try:
+                column = interpret(column, conventions)
+            except ValueError as error:
+                raise ValueError(f"column {name!r}, {error}") from None
+        # A spreadsheet cannot tell 2 from 2.0, so no format does.
+        if column.dtype.kind == "f" and (column.abs() < 2**53).all():
+            whole = column.astype("int64")
+            column = whole if whole.eq(column).all() else column
+        columns[name] = column
+    return pd.DataFrame(columns).reset_index(drop=True)
