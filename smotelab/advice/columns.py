@@ -48,6 +48,7 @@ def sort_columns(
     table: pd.DataFrame, is_minority: np.ndarray, keep: Collection[Hashable]
 ) -> Columns:
     columns, copies = Columns(), []
+    can_spot_copies = is_minority.sum() >= 3  # any column may single out a row or two
     for name, column in table.items():
         kind = pd.api.types.infer_dtype(column)
         is_number = kind in _NUMBER_KINDS and kind != "boolean"
@@ -66,12 +67,14 @@ def sort_columns(
                 columns.left_out[name] = reason
                 continue
             gives_away = _a_cut_gives_away if is_number else _levels_give_away
-            if gives_away(values, is_minority):
+            if can_spot_copies and gives_away(values, is_minority):
                 copies.append(name)
         (columns.numbers if is_number else columns.categories)[name] = values
 
     # When every measurement tells the classes apart, they are simply far apart.
-    far_apart = len(copies) == len(columns.used) and not columns.categories
+    far_apart = len(copies) == len(columns.used) and all(
+        len(np.unique(columns.numbers.get(name, []))) > 3 for name in copies
+    )
     for name in [] if far_apart else copies:
         (columns.numbers if name in columns.numbers else columns.categories).pop(name)
         columns.left_out[name] = LABEL_COPY
@@ -94,7 +97,10 @@ def _as_codes(column: pd.Series) -> np.ndarray:
     if column.dtype == object:
         column = column.map(str, na_action="ignore")
     codes, levels = pd.factorize(column)
-    ranks = np.argsort(np.argsort(np.asarray(levels)))
+    levels = np.asarray(levels)
+    if pd.api.types.infer_dtype(levels).startswith("mixed"):
+        levels = levels.astype(str)
+    ranks = np.argsort(np.argsort(levels))
     return np.append(ranks, len(levels))[codes]
 
 

@@ -126,8 +126,8 @@ class Comparison:
         loading = f"X = read_table({file!r})\ny = X.pop({target!r})"
         imports, _, body = self.code.partition("\n\n")
         code = f"{imports}\nfrom smotelab import read_table\n\n{loading}\n{body}"
-        ending = [page.Paragraph("To build the recommended model:"), page.Code(code)]
-        return f"{self.diagnosis}\n\n{page.as_text([*self._findings(), *ending])}"
+        findings, lead = page.as_text(self._findings()), "To build the model:"
+        return f"{self.diagnosis}\n\n{findings}\n\n{lead}\n\n{code}"
 
     def __repr__(self) -> str:
         return page.as_text(self._findings() + self._instructions())
@@ -151,7 +151,8 @@ class Comparison:
         shares = [
             len(validation) / len(training) for training, validation in self.splits
         ]
-        n_rare = np.bincount(self.predictions["actual"]).min()
+        n_validated = np.bincount(self.predictions["actual"]).min()
+        n_rare = min(n_validated, self.diagnosis.n_rare_cases)
         aim = self.setup.costs.aim
         return Evidence(self.scores, float(np.mean(shares)), int(n_rare), aim)
 
@@ -211,6 +212,8 @@ class Comparison:
         ]
 
     def _change(self, remedy: str, measure: str) -> str:
+        if (remedy, measure) == (THRESHOLD, RANKING):
+            return "the same model"
         interval = self._evidence.difference(remedy, NOTHING, measure)
         mean, low, high = (self._evidence.figure(end, measure, "+") for end in interval)
         star = "* " if self._evidence.beats(remedy, NOTHING, measure) else ""

@@ -34,7 +34,7 @@ CASES = {
     "E": (
         "09_one_minority_row",
         "too few rare rows",
-        "Inside training folds SMOTE cannot find its usual 5 neighbours, and no score "
+        "Inside training folds SMOTE cannot find 5 distinct neighbours, and no score "
         "is reliable. Only more real rare rows help.",
     ),
     "G": (
@@ -55,6 +55,7 @@ class Diagnosis:
     counts: dict[Any, int]
     n_majority: int
     n_minority: int
+    n_rare_cases: int
     ratio: float
     n_discarded: int
     undersampling_loss: float
@@ -110,6 +111,8 @@ class Diagnosis:
             )
         else:
             yield "No split into folds leaves a rare row a neighbour to train with."
+        if self.n_rare_cases < self.n_minority:
+            yield f"Minority rows, counting copies once: {self.n_rare_cases:,}."
         if self.n_repeated:
             clash = f", {self.n_conflicting:,} of them with another label"
             yield (
@@ -172,7 +175,7 @@ def examine(problem: Problem, splits: list[Split]) -> Diagnosis:
     sizes = labels.n_majority, labels.n_minority
     ratio, k = imbalance_ratio(*sizes), largest_k(labels.is_positive, splits)
     case = "A" if ratio < MILD_BELOW else "G" if ratio < EXTREME_FROM else "B"
-    case = "E" if k < USUAL_K else case
+    case = "E" if k < USUAL_K or problem.n_rare_cases <= USUAL_K + 1 else case
 
     n_missing = problem.table.isna().sum().to_dict()
     missing = {name: n_missing[name] for name in columns.used if n_missing[name]}
@@ -199,6 +202,7 @@ def examine(problem: Problem, splits: list[Split]) -> Diagnosis:
         counts=labels.counts,
         n_majority=labels.n_majority,
         n_minority=labels.n_minority,
+        n_rare_cases=problem.n_rare_cases,
         ratio=ratio,
         n_discarded=labels.n_majority - keep_count(*sizes),
         undersampling_loss=undersampling_loss(*sizes),

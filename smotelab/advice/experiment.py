@@ -206,8 +206,8 @@ def _describe_folds(problem: Problem, n_folds: int, model: Model) -> str:
     kind = "stratified folds" if problem.time is None else "folds in time order"
     grouped = "" if problem.groups is None else " that keep each group whole"
     return (
-        f"{model.name}, finding the label {quoted(problem.labels.positive)}: the mean of "
-        f"{n_folds} {kind}{grouped}."
+        f"{model.name}, finding the label {quoted(problem.labels.positive)}: the "
+        f"mean of {n_folds} {kind}{grouped}."
     )
 
 

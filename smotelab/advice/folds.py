@@ -12,8 +12,6 @@ from smotelab.advice.problem import Problem
 
 Split = tuple[np.ndarray, np.ndarray]  # positions of training and validation rows
 
-FEW_DISTINCT_ROWS = 50
-
 
 @dataclass(frozen=True)
 class Splitter:
@@ -85,7 +83,7 @@ def plan_folds(problem: Problem, seed: int) -> tuple[Splitter, str]:
         remark = ""
     elif problem.time is not None:
         remark = f"{apart}, because time order comes first."
-    elif n_distinct < FEW_DISTINCT_ROWS and 4 * n_distinct <= len(y):
+    elif problem.has_few_distinct_rows:
         remark = f"{apart}, because the table has only {n_distinct} distinct rows."
     else:
         blocks = rows if groups is None else _join(groups, rows)

@@ -1,5 +1,6 @@
 """Turn a column of labels into the positive class and the rest."""
 
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,7 +39,8 @@ def meaning(label: object) -> str:
     >>> meaning(" Yes") == meaning("YES"), meaning("1") == meaning(1.0)
     (True, True)
     """
-    return " ".join(str(label).casefold().split()).removesuffix(".0")
+    text = unicodedata.normalize("NFC", str(label))
+    return " ".join(text.casefold().split()).removesuffix(".0")
 
 
 def read_labels(y: pd.Series, positive: object = None) -> Labels:

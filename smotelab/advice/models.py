@@ -82,16 +82,28 @@ def read_model(estimator: Any, seed: int) -> Model:
         if name.split("__")[-1] == "random_state" and value is None
     ]
     estimator.set_params(**dict.fromkeys(unseeded, seed))
-    if isinstance(estimator, Pipeline):
-        if any(hasattr(step, "fit_resample") for _, step in estimator.steps):
-            raise ValueError(
-                "The pipeline already resamples, so nothing could be compared with "
-                "doing nothing: take the sampler out."
-            )
-        parts = estimator.get_params().values()
-        if any(isinstance(part, _READS_RAW_COLUMNS) for part in parts):
-            return Model(estimator[-1], estimator[:-1], is_default=False)
-    return Model(estimator, None, is_default=False)
+    steps = [s for p in _parts(estimator, Pipeline) for _, s in p.steps]
+    if any(hasattr(step, "fit_resample") for step in steps):
+        raise ValueError(
+            "The pipeline already resamples, so nothing could be compared with doing "
+            "nothing: take the sampler out."
+        )
+    preparation = None
+    if isinstance(estimator, Pipeline) and _parts(estimator[:-1], _READS_RAW_COLUMNS):
+        preparation, estimator = estimator[:-1], estimator[-1]
+    if _parts(estimator, ColumnTransformer):
+        raise ValueError(
+            f"Resampling cannot be put between the steps inside this "
+            f"{type(estimator).__name__}, so pass a flat pipeline: the "
+            "ColumnTransformer first, and the classifier or search last."
+        )
+    return Model(estimator, preparation, is_default=False)
+
+
+def _parts(estimator: Any, kind: Any) -> list[Any]:
+    """Everything of one kind in an estimator, however deep."""
+    parts = [estimator, *estimator.get_params().values()]
+    return [part for part in parts if isinstance(part, kind)]
 
 
 def _last_step(estimator: Any) -> tuple[str, Any]:

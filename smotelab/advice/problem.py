@@ -14,6 +14,7 @@ from smotelab.advice.wording import counted, listed, quoted
 
 MOST_ROWS = 5_000_000
 MOST_CELLS = 100_000_000
+FEW_DISTINCT_ROWS = 50
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,18 @@ class Problem:
     row_codes: np.ndarray  # equal for rows that a model cannot tell apart
     groups: np.ndarray | None  # codes
     time: np.ndarray | None  # ranks, equal for rows from the same moment
+
+    @property
+    def has_few_distinct_rows(self) -> bool:
+        """Whether rows are alike for want of ways to differ, not by being copied."""
+        n_distinct = int(self.row_codes.max()) + 1
+        return n_distinct < FEW_DISTINCT_ROWS and 4 * n_distinct <= len(self.table)
+
+    @property
+    def n_rare_cases(self) -> int:
+        """The minority rows, counting copies once."""
+        rare = self.row_codes[self.labels.is_minority]
+        return len(rare if self.has_few_distinct_rows else np.unique(rare))
 
 
 def read_problem(
@@ -45,8 +58,13 @@ def read_problem(
         None if given is None else _role(given, role, table)
         for given, role in [(groups, "groups"), (time, "time")]
     )
-    roles = [role.name for role in (groups, time) if role is not None]
-    spoken_for = [name for name in roles if name in table and name not in keep]
+    spoken_for = [
+        role.name
+        for role in (groups, time)
+        if role is not None
+        and role.name not in keep
+        and role.equals(table.get(role.name))
+    ]
     columns = sort_columns(table.drop(columns=spoken_for), labels.is_minority, keep)
     return Problem(
         table=table,

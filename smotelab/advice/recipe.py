@@ -132,6 +132,8 @@ class Recipe:
 
 
 def _needs_text(column: pd.Series) -> bool:
+    if column.dtype == "category":
+        return pd.api.types.infer_dtype(column.cat.categories).startswith("mixed")
     if column.dtype == object:
         kind = pd.api.types.infer_dtype(column)
         return kind != "string" or any(gap is pd.NA for gap in column[column.isna()])

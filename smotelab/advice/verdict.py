@@ -101,8 +101,8 @@ class Verdict:
 def judge(evidence: Evidence) -> Verdict:
     if evidence.n_rare < FEWEST_TO_JUDGE:
         reason = (
-            f"With {evidence.n_rare} rare rows to validate on, any difference below "
-            "could be luck. Collect more before choosing a remedy."
+            f"With {evidence.n_rare} distinct rare rows to validate on, any difference "
+            "below could be luck. Collect more before choosing a remedy."
         )
         return Verdict(NOTHING, False, "Too few rare rows to tell.", [reason])
     if winners := evidence.winners(RANKING):

@@ -33,9 +33,10 @@ def run(options: argparse.Namespace) -> None:
     from smotelab.files import find_column, read_table
 
     table = read_table(options.file)
-    target, groups, time = (
+    target = find_column(table, options.target)
+    groups, time = (
         None if name is None else find_column(table, name)
-        for name in (options.target, options.groups, options.time)
+        for name in (options.groups, options.time)
     )
     if target in (groups, time):
         raise ValueError(f"The target {target!r} cannot also be the groups or time.")

@@ -64,6 +64,8 @@ def _draw_ranking(
             actual, scores[remedy], drop_intermediate=True
         )
         style = _look(remedy) | {"marker": ""}
+        # Until the first hit, precision is a spike that says nothing.
+        precision[recall == 0] = precision[recall > 0][-1]
         axes.plot(recall, precision, drawstyle="steps-post", **style)
     for remedy, row in table.iterrows():
         axes.plot(
@@ -75,7 +77,7 @@ def _draw_ranking(
             zorder=4 if remedy == "tuned threshold" else 3,
             **_look(remedy),
         )
-    axes.axhline(actual.mean(), color=PALE, zorder=0, label="chance; perfect risks")
+    axes.axhline(actual.mean(), color=PALE, zorder=0, label="chance")
     axes.set(
         title="Higher curves rank better; markers are decisions",
         xlabel="recall",
@@ -86,7 +88,7 @@ def _draw_ranking(
 
 
 def _draw_reliability(axes: Any, actual: pd.Series, risks: pd.DataFrame) -> None:
-    axes.plot([0, 1], [0, 1], color=PALE, zorder=0)
+    axes.plot([0, 1], [0, 1], color=PALE, linestyle="--", zorder=0)
     for remedy in risks.columns[::-1]:
         # Bins of equal width, since bins of equal size would all sit near zero.
         bins = np.minimum(risks[remedy] * 8, 7).astype(int)

@@ -1,0 +1,209 @@
+"""Time `smotelab.compare`, and count how often it claims a gain on pure noise.
+
+python benchmarks/compare.py [speed] [scale] [noise]     (all three by default)
+"""
+
+import math
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from imblearn.over_sampling import SMOTE, SMOTENC, RandomOverSampler
+from imblearn.pipeline import make_pipeline
+from imblearn.under_sampling import RandomUnderSampler
+from joblib import Parallel, delayed
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import make_scorer, precision_score
+from sklearn.model_selection import TunedThresholdClassifierCV, cross_validate
+from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
+from sklearn.tree import DecisionTreeClassifier
+
+from smotelab import compare, datasets
+
+SCORING = {
+    "average_precision": "average_precision",
+    "roc_auc": "roc_auc",
+    "recall": "recall",
+    "precision": make_scorer(precision_score, zero_division=0),
+    "brier": "neg_brier_score",
+    "balanced_accuracy": "balanced_accuracy",
+}
+
+
+def simulate(n_rows, n_numbers, n_categories, rare_share=0.02):
+    """Correlated numbers with a few gaps, and categories of 3 to 40 uneven levels."""
+    rng = np.random.default_rng(0)
+    numbers = rng.normal(size=(n_rows, n_numbers)) + rng.normal(size=(n_rows, 1))
+    risk = numbers[:, :3].sum(axis=1) + 3 * rng.logistic(size=n_rows)
+    X = pd.DataFrame(numbers).add_prefix("number_")
+    X.loc[rng.random(n_rows) < 0.05, "number_0"] = np.nan
+    for column, n_levels in enumerate(np.geomspace(3, 40, n_categories).astype(int)):
+        codes = (n_levels * rng.random(n_rows) ** 2).astype(int)
+        X[f"category_{column}"] = np.char.add("level_", codes.astype(str))
+        risk += codes % 2
+    return X, pd.Series(risk > np.quantile(risk, 1 - rare_share), dtype=int)
+
+
+def peer_pipelines(X, y):
+    """The seven remedies, as someone would write them with imbalanced-learn."""
+    numbers = list(X.select_dtypes("number"))
+    categories = [name for name in X if name not in numbers]
+    codes = list(range(len(numbers), X.shape[1]))
+    scale = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
+    one_hot = OneHotEncoder(handle_unknown="ignore", max_categories=30)
+    ordinal = OrdinalEncoder(
+        handle_unknown="use_encoded_value",
+        unknown_value=-1,
+        encoded_missing_value=30,
+        max_categories=30,
+    )
+    prepare = make_column_transformer((scale, numbers), (one_hot, categories))
+    model, under = LogisticRegression(max_iter=1000), RandomUnderSampler(random_state=0)
+
+    def with_smote(share, *then):
+        options = {"sampling_strategy": share, "random_state": 0}
+        if not categories:
+            return make_pipeline(prepare, SMOTE(**options), *then, model)
+        return make_pipeline(
+            make_column_transformer((scale, numbers), (ordinal, categories)),
+            SMOTENC(codes, **options),
+            *then,
+            make_column_transformer((one_hot, codes), remainder="passthrough"),
+            model,
+        )
+
+    weighted = LogisticRegression(max_iter=1000, class_weight="balanced")
+    return [
+        make_pipeline(prepare, TunedThresholdClassifierCV(model, cv=3)),
+        make_pipeline(prepare, model),
+        make_pipeline(prepare, weighted),
+        make_pipeline(prepare, under, model),
+        make_pipeline(prepare, RandomOverSampler(random_state=0), model),
+        with_smote(1.0),
+        with_smote(math.sqrt(y.mean() / (1 - y.mean())), under),
+    ]
+
+
+def timed(function, *arguments, **options):
+    start = time.perf_counter()
+    result = function(*arguments, **options)
+    return time.perf_counter() - start, result
+
+
+def speed():
+    tables = {
+        name: datasets.load(name) for name in ("german", "hypothyroid", "satimage")
+    }
+    tables["simulated, mixed"] = simulate(20_000, 10, 5)
+    tables["simulated, numeric"] = simulate(50_000, 20, 0)
+    print("| Table | Rows | `n_jobs` | `compare` | Peer | Ratio | Ratio to six |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    for n_jobs in (1, 2):
+        # Start the workers and load both libraries in them, off the clock.
+        X, y = tables["german"]
+        compare(X, y, n_jobs=n_jobs, progress=False)
+        cross_validate(peer_pipelines(X, y)[-1], X, y, n_jobs=n_jobs)
+        for name, (X, y) in tables.items():
+            ours, result = timed(compare, X, y, n_jobs=n_jobs, progress=False)
+            options = {"cv": result.splits, "n_jobs": n_jobs, "error_score": "raise"}
+            theirs = [
+                timed(cross_validate, pipeline, X, y, scoring=SCORING, **options)[0]
+                for pipeline in peer_pipelines(X, y)
+            ]
+            print(
+                f"| {name} | {len(X):,} | {n_jobs} | {ours:.2f} s "
+                f"| {sum(theirs):.2f} s | {sum(theirs) / ours:.1f}x "
+                f"| {sum(theirs[1:]) / ours:.1f}x |",
+                flush=True,
+            )
+
+
+def peak_memory(who):
+    try:
+        import resource
+    except ImportError:  # Windows
+        return "not measured"
+    unit = 1 if sys.platform == "darwin" else 1024
+    return f"{resource.getrusage(getattr(resource, who)).ru_maxrss * unit / 1e9:.2f} GB"
+
+
+def call_on_large_table(n_categories, rare_share):
+    X, y = simulate(300_000, 30 - n_categories, n_categories, rare_share)
+    return timed(compare, X, y, progress=False)[0], peak_memory("RUSAGE_SELF")
+
+
+def command_on_large_table(n_categories, rare_share):
+    X, y = simulate(300_000, 30 - n_categories, n_categories, rare_share)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "table.csv"
+        X.round(4).assign(rare=y).to_csv(path, index=False)
+        command = [
+            sys.executable,
+            "-m",
+            "smotelab",
+            "compare",
+            path,
+            "--target",
+            "rare",
+        ]
+        seconds, _ = timed(subprocess.run, command, check=True, capture_output=True)
+    return seconds, peak_memory("RUSAGE_CHILDREN")
+
+
+def scale():
+    print("| 300,000 rows by 30 columns | Rare | Through | Time | Peak memory |")
+    print("|---|--:|---|--:|--:|")
+    for n_categories, rare_share, through, run in [
+        (0, 0.1, "`compare`", call_on_large_table),
+        (10, 0.02, "the command", command_on_large_table),
+    ]:
+        # A fresh process, so that the peak is this table's own.
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            seconds, memory = pool.submit(run, n_categories, rare_share).result()
+        print(
+            f"| {30 - n_categories} of numbers, {n_categories} of text | "
+            f"{rare_share:.0%} | {through} | {seconds:.0f} s | {memory} |",
+            flush=True,
+        )
+
+
+def claims_on_noise(seed, n_rows, n_rare, estimator):
+    rng = np.random.default_rng(seed)
+    X, y = rng.normal(size=(n_rows, 5)), np.arange(n_rows) < n_rare
+    result = compare(X, y, estimator, random_state=seed, progress=False)
+    auc = result.table["roc_auc"]
+    return bool(result.better_ranking), result.recommended != "nothing", *auc
+
+
+def noise(n_seeds=200):
+    print(
+        "| Pure noise | Seeds | Ranking gain claimed | Any remedy advised | ROC AUC |"
+    )
+    print("|---|--:|--:|--:|--:|")
+    for name, *case in [
+        ("logistic, 12 rare rows in 300", 300, 12, None),
+        ("logistic, 100 in 1,000", 1000, 100, None),
+        ("tree, 40 in 400", 400, 40, DecisionTreeClassifier()),
+    ]:
+        runs = Parallel(-1)(delayed(claims_on_noise)(s, *case) for s in range(n_seeds))
+        ranking, advised, *auc = np.mean(runs, axis=0)
+        print(
+            f"| {name} | {n_seeds} | {ranking:.1%} | {advised:.1%} "
+            f"| {min(auc):.3f} to {max(auc):.3f} |",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    parts = {"speed": speed, "scale": scale, "noise": noise}
+    for part in sys.argv[1:] or parts:
+        parts[part]()
+        print()
