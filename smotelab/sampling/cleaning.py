@@ -60,16 +60,20 @@ class TomekLinks(Cleaner):
         self.categorical_features = categorical_features
 
     def _misfits(self, points: Points, table: Table, rows: NDArray) -> NDArray:
-        classes = table.classes
-        search = NeighbourSearch(points, k=1, classes=classes)
+        # Every link has an end outside the largest class, so start from those rows.
+        starts = np.flatnonzero(table.classes != np.argmax(table.sizes))
+        search = NeighbourSearch(points, 1, starts, table.classes)
         linked = np.zeros(len(table), dtype=bool)
-        # Every link has an end outside the largest class, so start from those.
-        starts = np.flatnonzero(classes != np.argmax(table.sizes))
-        for a, b, distance in search.closest_pairs(starts):
-            differ = classes[a] != classes[b]
-            a, b, distance = a[differ], b[differ], distance[differ]
-            mutual = search.closest_distance(b) == distance
+
+        def find_links(block: NDArray, others: NDArray, distances: NDArray) -> None:
+            is_closest = distances == distances[:, :1]
+            is_rival = table.classes[others] != table.classes[block, None]
+            row, place = np.nonzero(is_closest & is_rival)
+            a, b = block[row], others[row, place]
+            mutual = search.closest_distance(b) == distances[row, place]
             linked[a[mutual]] = linked[b[mutual]] = True
+
+        search.visit(find_links)
         return linked[search.stand_in(rows)]
 
 

@@ -203,9 +203,9 @@ def _surely_finite(values: NDArray) -> bool:
     """One fast pass that clears nearly every table."""
     if values.dtype.kind != "f":
         return True
-    flat = values.ravel(order="K")
-    with np.errstate(over="ignore", invalid="ignore"):
-        return float(flat @ flat) < LARGEST_VALUE**2
+    axes = "ij"[: values.ndim]
+    sum_of_squares = np.einsum(f"{axes},{axes}->", values, values)
+    return float(sum_of_squares) < LARGEST_VALUE**2
 
 
 def _check_finite(name: Any, values: NDArray) -> None:

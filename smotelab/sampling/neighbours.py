@@ -4,16 +4,15 @@ A fast search (`shortlist.py`) proposes candidates, and `Points.squared_distance
 alone ranks them. So the answer never depends on the search, the BLAS or the threads.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
+from smotelab.sampling.blocks import blocks, for_each
 from smotelab.sampling.memory import require_memory
-from smotelab.sampling.points import Points, blocks
+from smotelab.sampling.points import Points
 from smotelab.sampling.shortlist import choose_shortlist
-
-Triple = tuple[NDArray, NDArray, NDArray]
 
 
 def nearest_neighbours(points: Points, k: int) -> NDArray:
@@ -23,11 +22,14 @@ def nearest_neighbours(points: Points, k: int) -> NDArray:
         f"A list of {k:,} neighbours for each of {len(points):,} rows",
         "Ask for fewer neighbours.",
     )
-    search = NeighbourSearch(points, k)
     everyone = np.arange(len(points))
+    search = NeighbourSearch(points, k, everyone)
     nearest = np.empty((len(points), k), dtype=np.intp)
-    for rows, others, _ in search.ranked(everyone):
-        nearest[rows] = others[:, :k]
+
+    def keep_first(block: NDArray, others: NDArray, distances: NDArray) -> None:
+        nearest[block] = others[:, :k]
+
+    search.visit(keep_first)
     return nearest if search.copies is None else nearest[search.stand_in(everyone)]
 
 
@@ -38,85 +40,96 @@ def class_votes(points: Points, classes: NDArray, k: int, rows: NDArray) -> NDAr
     """
     n_classes = int(classes.max()) + 1
     require_memory(
-        16 * len(points) * n_classes,
-        f"Counting votes for {n_classes:,} classes in {len(points):,} rows",
+        16 * len(rows) * n_classes,
+        f"Counting votes for {n_classes:,} classes in {len(rows):,} rows",
         "Merge the rare classes, and check that y is the column of labels.",
     )
-    search = NeighbourSearch(points, k, classes)
-    votes = np.empty((len(points), n_classes))
-    for block, others, distances in search.ranked(rows):
+    search = NeighbourSearch(points, k, rows, classes)
+    votes = np.empty((len(search.asked), n_classes))
+
+    def tally(voters: NDArray, weights: NDArray) -> NDArray:
+        ballots = np.arange(len(voters))[:, None] * n_classes + classes[voters]
+        totals = np.bincount(ballots.ravel(), weights.ravel(), len(voters) * n_classes)
+        return totals.reshape(-1, n_classes)
+
+    def count(block: NDArray, others: NDArray, distances: NDArray) -> None:
         last = distances[:, k - 1 : k]
-        sure, tied = 1.0 * (distances < last), 1.0 * (distances == last)
-        if search.copies is not None:
-            # A stand-in votes for its copies; in its own election, for the others.
-            tied *= search.copies[others]
-            others = np.column_stack([others, block])
-            tied = np.column_stack([tied, search.copies[block] - 1])
-            sure = np.column_stack([sure, np.zeros(len(block))])
-        ballots = (np.arange(len(block))[:, None] * n_classes + classes[others]).ravel()
-        sure, tied = (
-            np.bincount(ballots, v.ravel(), len(block) * n_classes).reshape(
-                -1, n_classes
-            )
-            for v in (sure, tied)
-        )
+        sure = tally(others, distances < last)
+        if search.copies is None:
+            tied = tally(others, distances == last)
+        else:
+            # A stand-in votes once for each copy, and a row's own copies vote too.
+            tied = tally(others, (distances == last) * search.copies[others])
+            tied += tally(block[:, None], search.copies[block] - 1)
         places = k - sure.sum(axis=1, keepdims=True)
         n_tied = tied.sum(axis=1, keepdims=True)
-        # Whole numbers until the one division, so equal votes come out equal.
-        votes[block] = (sure * n_tied + tied * places) / n_tied
-    return votes[search.stand_in(rows)]
+        # Whole numbers until the one division, so that equal votes come out equal.
+        shares = (sure * n_tied + tied * places) / n_tied
+        votes[search.asked.searchsorted(block)] = shares
+
+    search.visit(count)
+    if search.copies is None:
+        return votes
+    return votes[search.asked.searchsorted(search.stand_in(rows))]
 
 
 class NeighbourSearch:
-    """Ranks the rows around any row, as far as its k-th neighbour and all ties.
+    """Ranks the rows around each of `rows` (ascending), up to the k-th and its ties.
 
     Thousands of identical rows would all tie with each other. So only the first
     k + 1 copies of a row take part, and the last of those stands in for the rest.
     """
 
-    def __init__(self, points: Points, k: int, classes: NDArray | None = None) -> None:
-        self.points = points = _rescaled_if_tiny(points)
+    def __init__(
+        self, points: Points, k: int, rows: NDArray, classes: NDArray | None = None
+    ) -> None:
+        self._points = points = _rescaled_if_tiny(points)
         self._stand_in = _find_stand_ins(points, classes, k + 1)
+        self.asked = rows
         self.copies = self._searched = None
         if self._stand_in is not None:
-            self.copies = np.bincount(self._stand_in, minlength=len(points))
+            self.copies = np.bincount(self._stand_in)
             self._searched = np.flatnonzero(self.copies)
+            self.asked = np.flatnonzero(np.bincount(self._stand_in[rows]))
             points = points.take(self._searched)
-        self._shortlist = choose_shortlist(points, k)
+        self._shortlist = choose_shortlist(points, k, len(self.asked))
 
     def stand_in(self, rows: NDArray) -> NDArray:
         return rows if self._stand_in is None else self._stand_in[rows]
 
-    def ranked(self, rows: NDArray) -> Iterator[Triple]:
-        """Blocks of (stand-ins of `rows`, others by distance, squared distances)."""
-        if self._searched is not None:
-            rows = np.searchsorted(self._searched, np.unique(self.stand_in(rows)))
-        for block, others in self._shortlist(rows):
-            if self._searched is not None:
-                block, others = self._searched[block], self._searched[others]
-            others.sort(axis=1)
-            distances = np.full(others.shape, np.inf)
-            is_other = others != block[:, None]
-            distances[is_other] = self.points.squared_distances(
-                block.repeat(is_other.sum(axis=1)), others[is_other]
-            )
-            order = distances.argsort(axis=1, kind="stable")
-            order += np.arange(0, others.size, others.shape[1])[:, None]
-            yield block, others.take(order), distances.take(order)
+    def visit(self, use: Callable[[NDArray, NDArray, NDArray], None]) -> None:
+        """Call use(rows, others nearest first, squared distances) on every block."""
 
-    def closest_pairs(self, rows: NDArray) -> Iterator[Triple]:
-        """Blocks of (row, its closest other row, squared distance), with all ties."""
-        for block, others, distances in self.ranked(rows):
-            row, place = np.nonzero(distances == distances[:, :1])
-            yield block[row], others[row, place], distances[row, place]
+        def rank(part: slice) -> None:
+            for ranked in self._ranked(self.asked[part]):
+                use(*ranked)
+
+        for_each(rank, blocks(len(self.asked), 1, self._shortlist.rows_at_once))
 
     def closest_distance(self, rows: NDArray) -> NDArray:
         """The squared distance from each of `rows` to its closest other row."""
         distinct, position = np.unique(self.stand_in(rows), return_inverse=True)
         closest = np.empty(len(distinct))
-        for block, _, distances in self.ranked(distinct):
-            closest[np.searchsorted(distinct, block)] = distances[:, 0]
+        for part in blocks(len(distinct), 1, self._shortlist.rows_at_once):
+            for block, _, distances in self._ranked(distinct[part]):
+                closest[distinct.searchsorted(block)] = distances[:, 0]
         return closest[position]
+
+    def _ranked(self, rows: NDArray) -> Iterator[tuple[NDArray, NDArray, NDArray]]:
+        if self._searched is not None:
+            rows = self._searched.searchsorted(rows)
+        for block, others in self._shortlist(rows):
+            if self._searched is not None:
+                block, others = self._searched[block], self._searched[others]
+            others.sort(axis=1)  # so that the stable sort below breaks ties by position
+            distances = np.full(others.shape, np.inf)
+            is_other = others != block[:, None]
+            distances[is_other] = self._points.squared_distances(
+                block.repeat(is_other.sum(axis=1)), others[is_other]
+            )
+            order = distances.argsort(axis=1, kind="stable")
+            order += np.arange(0, others.size, others.shape[1])[:, None]
+            yield block, others.take(order), distances.take(order)
 
 
 def _rescaled_if_tiny(points: Points) -> Points:

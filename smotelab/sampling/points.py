@@ -5,13 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-BLOCK = 32_768  # numbers worked on at once: few enough to stay in the CPU's cache
-
-
-def blocks(n_rows: int, width: int, size: int = BLOCK) -> list[slice]:
-    """Cut `n_rows` rows of `width` numbers into runs of about `size` numbers."""
-    step = max(1, size // width)
-    return [slice(at, min(at + step, n_rows)) for at in range(0, n_rows, step)]
+from smotelab.sampling.blocks import blocks
 
 
 @dataclass

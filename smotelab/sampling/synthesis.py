@@ -7,8 +7,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from smotelab.formulas import interpolate
+from smotelab.sampling.blocks import PART, blocks, for_each
 from smotelab.sampling.features import Features, beyond_floats
-from smotelab.sampling.points import blocks
 
 
 class Recipe(NamedTuple):
@@ -94,18 +94,30 @@ def _grow_numbers(real: NDArray, recipes: list[Recipe], dtype: Any) -> NDArray:
     """`real`, a matrix or one column, followed by its interpolated rows."""
     n_rows = len(real) + sum(len(recipe.lam) for recipe in recipes)
     result = np.empty((n_rows, *real.shape[1:]), dtype)
-    result[: len(real)] = real
-    between = interpolate if result.dtype.kind == "f" else _nearest_whole
+
+    def copy(part: slice) -> None:
+        result[part] = real[part]
+
+    for_each(copy, blocks(len(real), real[0].size, PART))
     unwritten = result[len(real) :]
-    for rows, parent, neighbour, lam, _ in recipes:
-        minority = result[rows]
-        lam = lam[:, None] if real.ndim == 2 else lam
-        for block in blocks(len(lam), real[0].size):
-            start = minority.take(parent[block], axis=0)
-            end = minority.take(neighbour[block], axis=0)
-            unwritten[block] = between(start, end, lam[block])
-        unwritten = unwritten[len(lam) :]
+    for recipe in recipes:
+        _write_new_rows(result[recipe.rows], recipe, unwritten)
+        unwritten = unwritten[len(recipe.lam) :]
     return result
+
+
+def _write_new_rows(minority: NDArray, recipe: Recipe, into: NDArray) -> None:
+    between = interpolate if minority.dtype.kind == "f" else _nearest_whole
+    width = minority[0].size
+    lam = recipe.lam[:, None] if minority.ndim == 2 else recipe.lam
+
+    def write(part: slice) -> None:
+        for block in blocks(part.stop, width, start=part.start):
+            start = minority.take(recipe.parent[block], axis=0)
+            end = minority.take(recipe.neighbour[block], axis=0)
+            into[block] = between(start, end, lam[block])
+
+    for_each(write, blocks(len(lam), width, PART))
 
 
 def _nearest_whole(start: NDArray, end: NDArray, lam: NDArray) -> NDArray:
