@@ -1,0 +1,133 @@
+"""Run `smotelab start` and drive its JupyterLab in Chromium, as a learner would."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from playwright.sync_api import Locator, Page, Route, expect, sync_playwright
+
+from smotelab.checking.progress import FOLDER_VARIABLE
+
+PATIENCE = 120_000  # milliseconds
+_SETTINGS = {
+    "LabApp": {"expose_app_in_browser": True},
+    "ServerApp": {"port": 0},
+}
+# Draw every cell, on screen or not, so that all of them can be found.
+_NOTEBOOK_SETTINGS = "lab/user-settings/@jupyterlab/notebook-extension"
+
+
+@contextmanager
+def offline_page(refused: list[str], **options: object) -> Iterator[Page]:
+    """A page whose requests to other machines are stopped and added to `refused`."""
+
+    def refuse(route: Route) -> None:
+        refused.append(route.request.url)
+        route.abort()
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(
+            **{"viewport": {"width": 1280, "height": 900}, **options}
+        )
+        page.set_default_timeout(PATIENCE)
+        expect.set_options(timeout=PATIENCE)
+        local = (None, "localhost", "127.0.0.1")
+        page.route(lambda url: urlsplit(url).hostname not in local, refuse)
+        yield page
+        browser.close()
+
+
+class Lab:
+    def __init__(self, page: Page, folder: Path, refused: list[str]) -> None:
+        self.page, self.folder, self.refused = page, folder, refused
+
+    @property
+    def notebook(self) -> Locator:
+        return self.page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
+
+    def command(self, name: str, **arguments: object) -> None:
+        script = (
+            "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
+        )
+        self.page.evaluate(script, [name, arguments])
+
+    def wait_for_kernel(self) -> None:
+        self.page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext"
+            "?.session?.kernel?.status === 'idle'"
+        )
+
+    def open(self, path: str) -> None:
+        self.command("docmanager:open", path=path)
+        self.page.wait_for_function(
+            "path => jupyterapp.shell.currentWidget?.context?.path === path", arg=path
+        )
+        self.wait_for_kernel()
+
+    def run_all(self) -> None:
+        self.command("notebook:run-all-cells")
+        expect(self.notebook.get_by_text("[*]:")).to_have_count(0)
+        self.wait_for_kernel()
+
+    def cell(self, text: str) -> Locator:
+        """The first code cell whose source contains `text`."""
+        source = self.page.locator(".jp-InputArea", has_text=text)
+        return self.notebook.locator(".jp-CodeCell", has=source).first
+
+    def run(self, text: str, code: str | None = None) -> Locator:
+        """Run the cell that holds `text`, after typing `code` over it. Its output."""
+        cell = self.cell(text)
+        cell.locator(".cm-content").click()
+        if code is not None:
+            self.page.keyboard.press("ControlOrMeta+a")
+            self.page.keyboard.insert_text(code)
+        self.page.keyboard.press("ControlOrMeta+Enter")
+        return cell.locator(".jp-OutputArea")
+
+
+@contextmanager
+def running_lab(scratch: Path) -> Iterator[Lab]:
+    """A new learner's course in `scratch`, open where `smotelab start` opens it."""
+    config, runtime = scratch / "config", scratch / "runtime"
+    (config / _NOTEBOOK_SETTINGS).mkdir(parents=True)
+    (config / "jupyter_lab_config.json").write_text(json.dumps(_SETTINGS))
+    tracker = config / _NOTEBOOK_SETTINGS / "tracker.jupyterlab-settings"
+    tracker.write_text(json.dumps({"windowingMode": "none"}))
+    environment = {
+        **{key: value for key, value in os.environ.items() if key != FOLDER_VARIABLE},
+        "BROWSER": "true",  # the page below stands in for the learner's browser
+        "JUPYTER_CONFIG_DIR": str(config),
+        "JUPYTER_DATA_DIR": str(scratch / "data"),
+        "JUPYTER_RUNTIME_DIR": str(runtime),
+    }
+    folder, log = scratch / "course", scratch / "server.log"
+    with log.open("w") as output:
+        server = subprocess.Popen(
+            [sys.executable, "-m", "smotelab", "start", str(folder)],
+            env=environment,
+            stdout=output,
+            stderr=output,
+        )
+    refused: list[str] = []
+    try:
+        deadline = time.monotonic() + PATIENCE / 1000
+        while "is running at" not in log.read_text():
+            if server.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"JupyterLab did not start:\n{log.read_text()}")
+            time.sleep(0.2)
+        with offline_page(refused) as page:
+            page.goto(max(runtime.glob("*-open.html"), key=os.path.getmtime).as_uri())
+            lab = Lab(page, folder, refused)
+            lab.wait_for_kernel()
+            yield lab
+    finally:
+        server.terminate()
+        server.wait()
