@@ -9,7 +9,21 @@ from smotelab.files.dates import DATE, to_dates
 from smotelab.files.names import usual_spellings
 from smotelab.files.numbers import IDENTIFIER, NUMBER, to_numbers
 
-_GAPS = {"na", "n/a", "nan", "<na>", "null", "?", "#n/a"}
+_GAPS = {
+    "na",
+    "n/a",
+    "nan",
+    "<na>",
+    "null",
+    "?",
+    "#n/a",
+    "#div/0!",
+    "#value!",
+    "#ref!",
+    "#num!",
+    "#name?",
+    "#null!",
+}
 # Among labels these may be real answers, but among numbers or dates they are gaps.
 GAPS_AMONG_NUMBERS = _GAPS | {"none", "missing", "unknown", "n.a.", "nat", *"-–—."}
 _TRUTHS = {"true": True, "false": False}
@@ -32,19 +46,27 @@ def interpret(cells: pd.Series, conventions: Conventions) -> pd.Series:
         return pd.Series(float("nan"), index=cells.index)
     if lowered.isin(_TRUTHS).all() and not cells.hasnans:
         values, meanings = texts, lowered.map(_TRUTHS)
-    elif _holds(NUMBER, "numbers", values, cells):
-        if any(map(IDENTIFIER.fullmatch, values)):
+    elif _holds(NUMBER, "numbers", bare := _without_unit(values), cells):
+        if any(map(IDENTIFIER.fullmatch, bare)):
             return cells.where(cells.isin(values))
-        meanings = to_numbers(values, conventions.decimal, conventions.dot_is_decimal)
+        meanings = to_numbers(bare, conventions.decimal, conventions.dot_is_decimal)
     elif _holds(DATE, "dates", values, cells):
         meanings = to_dates(values, conventions.day_first)
     else:
         labels = cells.mask(cells.isin(texts[lowered.isin(_GAPS)]))
-        if conventions.keep_case or lowered.is_unique:
+        if conventions.keep_case:
             return labels
         usual = usual_spellings(labels.value_counts(sort=False))
-        return labels.mask(labels.isin(usual), labels.map(usual))
+        return labels.mask(labels.isin(usual), labels.map(usual)) if usual else labels
     return cells.map(meanings.set_axis(values))
+
+
+def _without_unit(values: pd.Series) -> pd.Series:
+    """Turn 12 kg into 12, if every value ends in that same word."""
+    unit = re.search(r" [^\d\s%]+$", values.iloc[0]) if len(values) > 1 else None
+    if unit and values.str.endswith(unit[0]).all():
+        return values.str.removesuffix(unit[0])
+    return values
 
 
 def _holds(
@@ -60,7 +82,9 @@ def _holds(
                 return False
     if not strays:
         return not values.empty
-    if len(values) >= 10 * len(strays) and cells.isin(strays.values()).mean() <= 0.1:
+    n_slips = cells.isin(strays.values()).sum()
+    few = len(values) >= 10 * len(strays) and n_slips <= len(cells) / 10
+    if few or (n_slips == 1 and len(values) >= 5):
         row, value = next(iter(strays.items()))
         raise ValueError(
             f"row {row} has {value[:40]!r} among {kind}; correct it or leave it empty."

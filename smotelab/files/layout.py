@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import groupby, islice, pairwise
 from statistics import median_high
 
 import pandas as pd
@@ -20,7 +20,7 @@ _SAMPLE_ROWS = 1_000
 _SAMPLE_CHARACTERS = 2_000_000
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|average|mean):?", re.I)
 _NOTE = re.compile(
-    r"[#*]|.*: |\(?\d+ (rows|records)|(generated|exported|end of) ", re.I
+    r"[#*`]|sep=|.*: |\(?\d+ (rows|records)|(generated|exported|end of) ", re.I
 )
 
 Row = list[str]
@@ -67,7 +67,9 @@ def _evenness(rows: list[Row]) -> int:
     first = widths.index(cut[0])
     if first and (len(cut) == 1 or 2 * len(cut) <= len(widths) - first):
         return 0
-    return max(Counter(cut).values())
+    # A header that stays in one piece parts the titles' commas from the decimals'.
+    runs = (run for is_cut, run in groupby(widths, lambda width: width > 1) if is_cut)
+    return max(max(Counter(run).values()) for run in runs)
 
 
 def _n_filled(row: Row) -> int:

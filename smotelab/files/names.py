@@ -2,12 +2,17 @@
 
 from collections import defaultdict
 from difflib import get_close_matches
+from unicodedata import normalize
 
 import pandas as pd
 
 
 def tidy(text: str) -> str:
-    return " ".join(text.split())
+    return " ".join(normalize("NFC", text).split())
+
+
+def _gist(text: str) -> str:
+    return tidy(normalize("NFKC", text)).casefold().removesuffix(".")
 
 
 def find_column(table: pd.DataFrame, name: str) -> str:
@@ -20,8 +25,8 @@ def find_column(table: pd.DataFrame, name: str) -> str:
         return name
     spellings = defaultdict(list)
     for column in table.columns:
-        spellings[tidy(str(column)).casefold()].append(column)
-    wanted = tidy(name).casefold()
+        spellings[_gist(str(column))].append(column)
+    wanted = _gist(name)
     match spellings.get(wanted, []):
         case [column]:
             return column
@@ -41,7 +46,7 @@ def usual_spellings(counts: pd.Series) -> dict[str, str]:
     """Map each of yes, Yes and YES to whichever the column has most often."""
     groups = defaultdict(list)
     for label in counts.sort_values(ascending=False, kind="stable").index:
-        groups[label.casefold()].append(label)
+        groups[_gist(label)].append(label)
     usual = {label: group[0] for group in groups.values() for label in group[1:]}
     # Nobody types hId for hid by accident: in such a column, case carries meaning.
     deliberate = any(

@@ -7,14 +7,15 @@ import pandas as pd
 
 _CURRENCY = r"[$€£¥₹]|USD|EUR|GBP|CHF"
 NUMBER = re.compile(
-    rf"""(?P<open>\()? (?P<sign>[-+−–]?) (?P<before>{_CURRENCY})? \ ?
+    rf"""(?P<open>\()? (?:\+|(?P<sign>[-−–]))? (?P<before>{_CURRENCY})? \ ?
     (?P<late_sign>[-−]?)
     (?P<digits>
         \d+ (?:[.,]\d*)? | [.,]\d+
       | [1-9]\d{{0,2}} (?P<group>[.,'’\ ]) (?:\d{{2,3}}(?P=group))* \d{{3}}
         (?:(?!(?P=group))[.,]\d+)?
     )
-    (?P<exponent>[eE][-+]?\d{{1,3}})? \ ? (?P<after>%|{_CURRENCY})? (?(open)\))""",
+    (?P<exponent>[eE][-+]?\d{{1,3}})? (?P<last_sign>-?) \ ?
+    (?P<after>%|{_CURRENCY})? (?(open)\))""",
     re.VERBOSE | re.ASCII,
 )
 # Read as a number, an id would lose its leading zeros or its last digits.
@@ -63,7 +64,7 @@ def to_numbers(
                 )
             mark = "."
         whole, point, fraction = digits.partition(mark or ".")
-        negative = number["open"] or number["late_sign"] or number["sign"] not in "+"
+        negative = any(number.group("open", "sign", "late_sign", "last_sign"))
         plain.append(
             ("-" if negative else "")
             + "".join(filter(str.isdigit, whole))

@@ -6,6 +6,7 @@ import re
 import zipfile
 from pathlib import Path
 from typing import Any
+from warnings import catch_warnings
 
 from bs4 import UnicodeDammit
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
@@ -15,6 +16,8 @@ SPREADSHEETS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 
 
 def check_size(n_bytes: int) -> None:
+    if not n_bytes:
+        raise ValueError("it is empty.")
     if n_bytes > MAX_BYTES:
         raise ValueError(
             f"it holds {n_bytes / 1e6:,.0f} MB, and the limit is "
@@ -25,7 +28,11 @@ def check_size(n_bytes: int) -> None:
 def decoded(path: Path, encoding: str | None) -> str:
     encodings = [encoding] if encoding else ["utf-8", "cp1252"]
     text = UnicodeDammit(path.read_bytes(), user_encodings=encodings).unicode_markup
-    if text is None or "\0" in text or text.startswith(("%PDF", "<", "{", "[{")):
+    if (
+        text is None
+        or "\0" in text
+        or text.startswith(("%PDF", "<!", "<html", "<?", "{", "[{"))
+    ):
         raise ValueError("it is not a table; save it as CSV UTF-8 or as .xlsx.")
     return text
 
@@ -35,7 +42,11 @@ def sheet_as_csv(path: Path, sheet: str | None, *, as_shown: bool) -> str:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 check_size(sum(part.file_size for part in archive.infolist()))
-        with CalamineWorkbook.from_path(path) as book:
+        # Newer calamines warn about an option for merged cells, which older ones lack.
+        with (
+            catch_warnings(action="ignore", category=DeprecationWarning),
+            CalamineWorkbook.from_path(path) as book,
+        ):
             sheet = _choose_sheet(book, sheet)
             rows = book.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
     except (CalamineError, zipfile.BadZipFile) as error:

@@ -1,0 +1,314 @@
+import datetime
+
+import openpyxl
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+
+from smotelab import datasets, read_table
+from smotelab.files import find_column, sources
+
+CLEAN = """\
+city,age,amount,risk
+Zürich,34,1250.5,good
+Köln,51,0.75,bad
+Zürich,29,-870.25,good
+"""
+EXPECTED = pd.DataFrame(
+    {
+        "city": ["Zürich", "Köln", "Zürich"],
+        "age": [34, 51, 29],
+        "amount": [1250.5, 0.75, -870.25],
+        "risk": ["good", "bad", "good"],
+    }
+)
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+HEADER, *ROWS = CLEAN.splitlines()
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="table.csv", **options):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_table(path, **options)
+
+    return read
+
+
+@pytest.fixture
+def column(read):
+    def column(*cells, separator="\t", **options):
+        rows = [f"{cell}{separator}a" for cell in cells]
+        return read("\n".join([f"x{separator}y", *rows]), **options)["x"]
+
+    return column
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def workbook(number_format="General", **sheets):
+        book = openpyxl.Workbook()
+        for name, rows in sheets.items():
+            sheet = book.create_sheet(name)
+            for row in rows:
+                sheet.append(row)
+            for cell in sheet["A"]:
+                cell.number_format = number_format
+        book.save(tmp_path / "book.xlsx")
+        return tmp_path / "book.xlsx"
+
+    return workbook
+
+
+SAME_TABLE = {
+    "clean": CLEAN,
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "decimal commas": EUROPEAN,
+    "thousands points": EUROPEAN.replace("1250", "1.250"),
+    "thousands spaces": EUROPEAN.replace("1250", "1\u00a0250"),
+    "thousands commas": CLEAN.replace("1250.5", '"1,250.50"'),
+    "sep line": "sep=;\n" + EUROPEAN,
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "Windows-1252": EUROPEAN.encode("cp1252"),
+    "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "Windows line ends": CLEAN.replace("\n", "\r\n"),
+    "old Mac line ends": CLEAN.replace("\n", "\r"),
+    "title": "Loans\n" + CLEAN,
+    "padded title": "Loans,,,\n,,,\n" + CLEAN,
+    "titles with commas": "Loans, 2024\nBranch 3, north\nDraft, unchecked\n" + EUROPEAN,
+    "export details": "Exported:,2024-01-31,by me,\n" + CLEAN,
+    "blank rows": "\n" + CLEAN.replace("\n", "\n\n  \n,,,\n"),
+    "empty margins": "".join(f",{row},\n" for row in [HEADER, *ROWS]),
+    "separator after rows": "\n".join([HEADER, *(f"{row}," for row in ROWS)]),
+    "stray spaces": CLEAN.replace(",", " , ").replace("\n", " \n"),
+    "letter case": CLEAN.replace("-870.25,good", "-870.25,GOOD"),
+    "split accent": CLEAN.replace("ü", "u\u0308", 1),
+    "saved index": EXPECTED.to_csv(),
+    "total and note": CLEAN + "Total,114,381,\n\nSource: the ledger\n",
+    "joined files": "\n".join([HEADER, ROWS[0], HEADER, *ROWS[1:]]),
+    "whole numbers with a point": CLEAN.replace("34", "34.0"),
+}
+
+
+@pytest.mark.parametrize("way", SAME_TABLE)
+def test_a_file_as_people_save_it_equals_the_clean_one(read, way):
+    assert_frame_equal(read(SAME_TABLE[way]), EXPECTED)
+
+
+@pytest.mark.parametrize("name", ["german", "hypothyroid", "vowel"])
+def test_real_tables_saved_in_europe_equal_what_pandas_reads_from_clean_ones(
+    read, name
+):
+    clean = datasets.table(name)
+    assert_frame_equal(read(clean.to_csv(sep=";", decimal=",", index=False)), clean)
+
+
+def test_another_encoding_can_be_named(read):
+    table = read("город,n\nТверь,1\n".encode("cp1251"), encoding="cp1251")
+    assert table.to_dict("list") == {"город": ["Тверь"], "n": [1]}
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["12%", "7.5 %", "0"], [0.12, 0.075, 0]),
+        (["$1,200.50", "-$3", "($4)", "5"], [1200.5, -3, -4, 5]),
+        (["1.234,5 €", "2.000 €"], [1234.5, 2000]),
+        (["1,234", "1,234,567", "12,34,567"], [1234, 1234567, 1234567]),
+        (["1,234", "0,125"], [1.234, 0.125]),
+        (["1.234", "2.500"], [1.234, 2.5]),
+        (["1,5", "2.5"], [1.5, 2.5]),
+        (["−2", "3-", "+4", "1'000", "1,5E+03"], [-2, -3, 4, 1000, 1500]),
+        (["12 kg", "7.5 kg"], [12, 7.5]),
+    ],
+)
+def test_numbers(column, cells, numbers):
+    assert column(*cells).tolist() == numbers
+
+
+@pytest.mark.parametrize("gap", ["", "NA", "n/a", "?", "-", "None", "#DIV/0!"])
+def test_gaps_among_numbers(column, gap):
+    assert column("1.5", gap, "2").fillna(-1).tolist() == [1.5, -1, 2]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["007", "12"],
+        ["12345678901234567891", "12345678901234567892"],
+        ["None", "unknown", "some"],
+        ["0", "1", "2", "3+"],
+        ["hid", "hId"],
+        ["1.2.10", "1.3.11"],
+    ],
+)
+def test_text_that_only_resembles_something_else_is_left_alone(column, cells):
+    assert column(*cells).tolist() == cells
+
+
+def test_labels_take_their_commonest_spelling(column):
+    cells = ["yes", "Yes", "No", "Yes", "YES."]
+    assert column(*cells).tolist() == ["Yes", "Yes", "No", "Yes", "Yes"]
+    assert column(*cells, keep_case=True).tolist() == cells
+    assert column("TRUE", "false").tolist() == [True, False]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["2024-03-05", "2024-12-31"],
+        ["2024/3/5", "2024/12/31"],
+        ["05/03/2024", "31/12/2024"],
+        ["3/5/24", "12/31/24"],
+        ["5.3.2024", "31.12.2024"],
+        ["05-Mar-24", "31-DEC-24"],
+        ["March 5th, 2024", "Tuesday, 31 December 2024"],
+        ["Mar 5 2024 12:00 AM", "2024-12-31T01:00:00+01:00"],
+    ],
+)
+def test_dates(column, cells):
+    assert column(*cells).tolist() == [
+        pd.Timestamp(2024, 3, 5),
+        pd.Timestamp(2024, 12, 31),
+    ]
+
+
+def test_an_open_date_order_is_named_and_can_be_settled(column):
+    with pytest.raises(ValueError, match="row 2 has '01/02/2024'.*day_first"):
+        column("01/02/2024")
+    assert column("01/02/2024", day_first=True)[0].month == 2
+    assert column("01/02/2024", day_first=False)[0].month == 1
+
+
+def test_an_open_decimal_mark_is_named_and_can_be_settled(column, read):
+    with pytest.raises(ValueError, match="row 3 has '1.234'.* 1.234 or 1234"):
+        column("7", "1.234", separator=";")
+    assert column("1.234", separator=";", decimal=",")[0] == 1234
+    assert column("1,234", decimal=",")[0] == 1.234
+    assert read("a;b\n1.234;0,5\n")["a"][0] == 1234
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "In table.csv, it is empty"),
+        (HEADER, "no rows below"),
+        (b"%PDF-1.7", "not a table"),
+        (b"PK\x03\x04\x00\x00", "not a table"),
+        ("5.1,3.5,0\n4.9,3.0,1\n", "row 1 holds values such as '5.1'"),
+        ("a,b,a\n1,2,3\n", "2 columns 'a'"),
+        (CLEAN + "Paris, TX,40,1.5,bad\n", "row 5 has more cells"),
+        (CLEAN + f"{ROWS[0]}\n" * 1000 + "a,1,2,c,d,e,f\n", "row 1005 has more cells"),
+        (CLEAN + '"Bonn,40,1.5,bad\n', "row 5 opens a quotation"),
+        (
+            "Title\n\nx,y\n1,a\n2,a\n\n3,a\n4,a\n5O,a\n",
+            "'x', row 9 has '5O' among numbers",
+        ),
+        ("x,y\n$1,a\n€2,a\n", "row 2 has '\\$1' but row 3 has '€2'"),
+        ("x,y\n10%,a\n0.2,a\n", "one unit"),
+        ('x,y\n"1,234",a\n', "1.234 or 1234"),
+        ("x,y\n31/01/2024,a\n01/31/2024,a\n", "row 2 has the day first.*row 3"),
+        ("x,y\n2023-02-29,a\n", "'2023-02-29', which is no date"),
+    ],
+    ids=lambda value: repr(value)[:25],
+)
+def test_a_bad_file_gets_its_cause(read, content, message):
+    with pytest.raises(ValueError, match=message):
+        read(content)
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(FileNotFoundError, match="no file .*absent.csv"):
+        read_table(tmp_path / "absent.csv")
+
+
+def test_the_size_limit_counts_a_workbook_unpacked(read, workbook, monkeypatch):
+    path = workbook(data=[["x", "y"], [1, 2]])
+    monkeypatch.setattr(sources, "MAX_BYTES", path.stat().st_size)
+    with pytest.raises(ValueError, match="the limit is"):
+        read_table(path)
+    with pytest.raises(ValueError, match="the limit is"):
+        read(CLEAN * 1000)
+
+
+def test_a_column_that_changes_after_the_sample_is_still_read_right(column):
+    assert column(*["1.5"] * 1100, "1,200.5").tolist() == [1.5] * 1100 + [1200.5]
+
+
+def test_numbers_can_be_names_and_a_column_can_lack_one(read):
+    assert list(read("0,1,y\n0.5,0.2,1\n")) == ["0", "1", "y"]
+    assert list(read("a,,c\n1,2,3\n4,5,6\n")) == ["a", "column 2", "c"]
+
+
+def test_as_text_changes_nothing_but_spaces(read):
+    table = read("id;name;mark\n007; NA ;1,50\n8;na;\n\n9;;\n", as_text=True)
+    assert table.to_numpy().tolist() == [
+        ["007", "NA", "1,50"],
+        ["8", "na", ""],
+        ["9", "", ""],
+    ]
+
+
+@pytest.mark.parametrize("title", ["", "Class of 2027\n\n"])
+def test_one_column(read, title):
+    table = read(title + "student\n007\n\nDoe, Jo\nNA\nSum\n", as_text=True)
+    assert table.to_dict("list") == {"student": ["007", "Doe, Jo", "NA", "Sum"]}
+
+
+def test_a_canvas_gradebook_keeps_its_extra_rows(read):
+    table = read(
+        "Student,ID,SIS User ID,Section,Homework (12)\n"
+        ",,,,Manual Posting\n"
+        "    Points Possible,,,,10.00\n"
+        '"Example, Ann",101,0042,A,\n',
+        as_text=True,
+    )
+    assert table["Student"].tolist() == ["", "Points Possible", "Example, Ann"]
+    assert table["SIS User ID"][2] == "0042"
+
+
+def test_a_workbook_equals_the_clean_file(workbook):
+    rows = [["Loans"], [], list(EXPECTED), *EXPECTED.to_numpy().tolist()]
+    path = workbook(cover=[["Read me"], ["Loans of 2024"]], loans=rows)
+    assert_frame_equal(read_table(path), EXPECTED)
+
+
+def test_a_workbook_keeps_dates_truths_and_three_decimals(workbook):
+    row = [1.234, True, datetime.datetime(2024, 1, 2, 3, 4)]
+    assert read_table(workbook(data=[list("abc"), row])).iloc[0].tolist() == row
+
+
+def test_several_sheets_are_named_not_guessed(workbook):
+    path = workbook(old=[["x", "y"], [1, 2]], new=[["x", "y"], [3, 4]])
+    with pytest.raises(ValueError, match="'old', 'new' each hold a table"):
+        read_table(path)
+    with pytest.raises(ValueError, match="no sheet 'other'"):
+        read_table(path, sheet="other")
+    assert read_table(path, sheet="new")["x"][0] == 3
+
+
+def test_ids_in_a_workbook_are_as_excel_shows_them(workbook):
+    path = workbook("00000", roster=[[], ["student", "group"], [42, 1], ["007", 2]])
+    assert read_table(path, as_text=True).to_numpy().tolist() == [
+        ["00042", "1"],
+        ["007", "2"],
+    ]
+
+
+def test_a_damaged_workbook_gets_its_cause(read):
+    with pytest.raises(ValueError, match="does not open as a spreadsheet"):
+        read(CLEAN, name="table.xlsx")
+
+
+def test_find_column():
+    table = pd.DataFrame(columns=["Loan  Risk", "tsh", "TSH"])
+    assert find_column(table, " loan risk") == "Loan  Risk"
+    assert find_column(table, "TSH") == "TSH"
+    with pytest.raises(ValueError, match="could be 'tsh' or 'TSH'"):
+        find_column(table, "Tsh")
+    with pytest.raises(ValueError, match="did you mean 'Loan  Risk'"):
+        find_column(table, "loan_risk")
+    with pytest.raises(ValueError, match="no column 'y'; the columns are 'Loan"):
+        find_column(table, "y")
