@@ -121,9 +121,10 @@ class Comparison:
             "code": self.code,
         }
 
-    def report(self, file: str, target: str) -> str:
+    def report(self, file: str, target: str, reading: dict[str, Any]) -> str:
         """The diagnosis and the comparison, with code that starts from a file."""
-        loading = f"X = read_table({file!r})\ny = X.pop({target!r})"
+        options = "".join(f", {name}={value!r}" for name, value in reading.items())
+        loading = f"X = read_table({file!r}{options})\ny = X.pop({target!r})"
         imports, _, body = self.code.partition("\n\n")
         code = f"{imports}\nfrom smotelab import read_table\n\n{loading}\n{body}"
         findings, lead = page.as_text(self._findings()), "To build the model:"

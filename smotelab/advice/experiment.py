@@ -148,7 +148,7 @@ def _run(
 ) -> list[Outcome]:
     """One outcome a fold."""
     model, outcomes = setup.model, [Outcome() for _ in splits]
-    due = [remedy for remedy in REMEDIES if remedy != remedies.THRESHOLD]
+    due = [remedy for remedy in REMEDIES if remedy not in remedies.COMPANIONS.values()]
     if reason := model.why_no_weights():
         due.remove(remedies.WEIGHTS)
         outcomes[0].skipped[remedies.WEIGHTS] = reason
@@ -167,7 +167,7 @@ def _run(
         Parallel(n_jobs, return_as="generator")(tasks()),
         desc="Comparing remedies",
         total=len(splits) * len(due),
-        unit="fit",
+        unit="step",
         delay=SECONDS_BEFORE_BAR,
         leave=False,
         disable=not progress,
@@ -226,9 +226,12 @@ def _about_columns(diagnosis: Diagnosis, model: Model) -> list[str]:
 
 def _about_remedies(outcomes: list[Outcome], setup: Setup) -> Iterator[str]:
     name = setup.model.name
+    skipped: dict[str, list[str]] = {}
     for remedy in REMEDIES:
         if why := [fold.skipped[remedy] for fold in outcomes if remedy in fold.skipped]:
-            yield f"Skipped {remedy}: {why[0]}"
+            skipped.setdefault(why[0], []).append(remedy)
+    for cause, names in skipped.items():
+        yield f"Skipped {listed(names)}: {cause}"
     if setup.k < USUAL_K:
         yield f"SMOTE used k = {setup.k}, all that the smallest training fold allows."
     if not setup.model.gives_probabilities:

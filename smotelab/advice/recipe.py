@@ -98,8 +98,8 @@ class Recipe:
                 start, n_codes = len(self.numbers), len(self.categories)
                 script.add(f"codes = list(range({start}, {start + n_codes}))")
                 script.assign("one_hot", one_hot)
-                kept = [f"('passthrough', slice({start}))"] if start else []
-                after = [call(by_column, [*kept, "(one_hot, codes)"])]
+                kept = f"('passthrough', slice({start}))"
+                after = [call(by_column, [kept, "(one_hot, codes)"])]
                 encode = OrdinalEncoder(
                     handle_unknown="use_encoded_value",
                     unknown_value=-1,
@@ -117,8 +117,7 @@ class Recipe:
         if remedy in (remedies.SMOTE_ALONE, remedies.SMOTE_UNDER):
             name, options = "SMOTE", [f"k_neighbors={setup.k}", seed]
             if self.categories and setup.model.own_preparation is None:
-                name = "SMOTENC" if self.numbers else "SMOTEN"
-                options = ["codes", *options] if self.numbers else options
+                name, options = "SMOTENC", ["codes", *options]
             if remedy == remedies.SMOTE_UNDER and setup.halfway_ratio > 1:
                 options.append(f"sampling_strategy=1 / {setup.halfway_ratio}")
             samplers.append(call(script.use("imblearn.over_sampling", name), options))

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -25,14 +26,39 @@ def add_commands(commands: argparse._SubParsersAction) -> None:
     add("--folds", type=int, default=5, metavar="N", help="at most (default: 5)")
     add("--jobs", type=int, metavar="N", help="processes to use; -1 for all cores")
     add("--json", action="store_true", help="print the result for scripts")
+    add = parser.add_argument_group("if the file is ambiguous").add_argument
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="a dot or a comma")
+    add(
+        "--day-first",
+        action=argparse.BooleanOptionalAction,
+        help="whether 01/02/2024 is in February",
+    )
+    add("--encoding", metavar="NAME", help="if neither Unicode nor Windows-1252")
     parser.set_defaults(run=run)
+
+
+def _as_option(argument: re.Match[str]) -> str:
+    if argument[1] == "day_first":
+        return "add --day-first or --no-day-first"
+    return f"say which with --{argument[1]}"
 
 
 def run(options: argparse.Namespace) -> None:
     from smotelab.advice import compare
     from smotelab.files import find_column, read_table
 
-    table = read_table(options.file)
+    reading = {
+        name: getattr(options, name)
+        for name in ("sheet", "decimal", "day_first", "encoding")
+        if getattr(options, name) is not None
+    }
+    try:
+        table = read_table(options.file, **reading)
+    except ValueError as error:
+        # Its advice names Python arguments; here they are spelled as options.
+        advice = re.sub(r"pass (\w+)=.* to read_table", _as_option, str(error))
+        raise ValueError(advice) from None
     target = find_column(table, options.target)
     groups, time = (
         None if name is None else find_column(table, name)
@@ -57,4 +83,4 @@ def run(options: argparse.Namespace) -> None:
     if options.json:
         print(json.dumps(result.to_dict(), indent=2, allow_nan=False))
     else:
-        print(result.report(str(options.file), target))
+        print(result.report(str(options.file), target, reading))

@@ -1,0 +1,41 @@
+import numpy as np
+import pandas as pd
+import pytest
+from threadpoolctl import threadpool_limits
+
+from smotelab import compare
+
+
+@pytest.fixture(scope="package", autouse=True)
+def one_thread():
+    """On tables this small, more threads only wait for each other."""
+    with threadpool_limits(1):
+        yield
+
+
+def make_table(n_rows=400, n_rare=50, seed=0):
+    """Two numbers on different scales, gaps, and two categories, with a real signal."""
+    rng = np.random.default_rng(seed)
+    is_rare = rng.permutation(n_rows) < n_rare
+    X = pd.DataFrame(
+        {
+            "age": rng.normal(40, 10, n_rows) + 12 * is_rare,
+            "income": rng.normal(30_000, 5_000, n_rows) - 3_000 * is_rare,
+            "plan": rng.choice(["basic", "plus", "family"], n_rows),
+            "town": [f"town {n}" for n in (45 * rng.random(n_rows) ** 2).astype(int)],
+        }
+    )
+    X.loc[rng.random(n_rows) < 0.1, "income"] = np.nan
+    X.loc[rng.random(n_rows) < 0.1, "plan"] = np.nan
+    return X, pd.Series(np.where(is_rare, "left", "stayed"), name="outcome")
+
+
+@pytest.fixture
+def customers():
+    return make_table
+
+
+@pytest.fixture(scope="session")
+def compared():
+    X, y = make_table()
+    return X, y, compare(X, y, progress=False)

@@ -1,0 +1,165 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from smotelab import compare, datasets, diagnose
+from smotelab.advice import columns, problem
+
+
+def sized(n_majority, n_minority):
+    n_rows = n_majority + n_minority
+    return np.random.default_rng(0).normal(size=(n_rows, 2)), np.arange(
+        n_rows
+    ) < n_minority
+
+
+@pytest.mark.parametrize(
+    ("n_majority", "n_minority", "case", "lesson"),
+    [
+        (50, 50, "A", "05"),
+        (7000, 3000, "A", "05"),
+        (99, 10, "A", "05"),
+        (100, 10, "G", "11"),
+        (1150, 50, "G", "11"),
+        (999, 10, "G", "11"),
+        (1000, 10, "B", "06"),
+        (1000, 1, "E", "09"),
+        (20, 7, "E", "09"),
+        (20, 8, "A", "05"),
+    ],
+)
+def test_every_ratio_has_a_case(n_majority, n_minority, case, lesson):
+    found = diagnose(*sized(n_majority, n_minority))
+    assert (found.case, found.lessons[0][:2]) == (case, lesson)
+    assert found.left_out == {}
+    assert f"case {case}" in repr(found)
+
+
+def test_counts_of_worked_example_g():
+    found = diagnose(*sized(1150, 50))
+    assert (found.ratio, found.n_discarded, found.largest_k) == (23, 1100, 39)
+    assert found.undersampling_loss == pytest.approx(1100 / 1150)
+
+
+def test_copying_a_few_rare_rows_does_not_escape_case_e():
+    X, y = sized(200, 60)
+    X[:60] = np.tile(X[:3], (20, 1))
+    found = diagnose(X, y)
+    assert (found.case, found.n_rare_cases, found.n_repeated) == ("E", 3, 57)
+
+
+def test_columns_and_repeats_are_reported(customers):
+    X, y = customers()
+    X, y = pd.concat([X, X[:3]]), pd.concat([y, y[:3]])
+    y.iloc[-1] = "left" if y.iloc[-1] == "stayed" else "stayed"
+    found = diagnose(X, y)
+    assert found.dominant == ["income"]
+    assert found.categories == {"plan": 4, "town": X["town"].nunique()}
+    assert found.missing == {c: X[c].isna().sum() for c in ("income", "plan")}
+    assert (found.n_repeated, found.n_conflicting) == (3, 1)
+    assert {"15_messy_columns", "17_leaks_beyond_the_pipeline"} <= set(found.lessons)
+    assert json.loads(json.dumps(found.to_dict()))["counts"] == dict(y.value_counts())
+
+
+def test_suspect_columns_are_left_out_and_honest_ones_are_not(customers):
+    X, y = customers()
+    rng, rare, n = np.random.default_rng(0), (y == "left").to_numpy(), len(y)
+    days = pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(25, size=n), "D")
+    suspects = {
+        "serial": (rng.permutation(n) + 1000, columns.IDENTIFIER),
+        "invoice": (np.cumsum(rng.integers(1, 90, n)), columns.IDENTIFIER),
+        "email": ([f"{i}@example.org" for i in range(n)], columns.IDENTIFIER),
+        "orderId": (rng.integers(10**9, size=n), columns.IDENTIFIER),
+        "shop_id": (rng.integers(40, size=n), columns.REPEATED_IDENTIFIER),
+        "flag": (1 - rare, columns.LABEL_COPY),
+        "blurred": (rare + rng.normal(0, 0.01, n), columns.LABEL_COPY),
+        "status": (np.where(rare, rng.choice(["x", "y"], n), "ok"), columns.LABEL_COPY),
+        "refund": (rare * rng.normal(size=n), columns.LABEL_COPY),
+        "exit fee": (np.where(rare, rng.random(n), np.nan), columns.LABEL_COPY),
+        "joined": (days, columns.DATE),
+        "seen": (days.strftime("%d/%m/%Y"), columns.DATE),
+        "country": ("NZ", columns.CONSTANT),
+        "notes": (None, columns.CONSTANT),
+    }
+    honest = {
+        "salary": rng.choice(10**6, n, replace=False),
+        "paid": rng.integers(500, size=n),
+        "strong": 3 * rare + rng.normal(size=n),
+        "grade_id": rng.integers(5, size=n),
+        "paired": [f"p{i // 2}" for i in range(n)],
+    }
+    X = X.assign(**honest, **{name: values for name, (values, _) in suspects.items()})
+    assert diagnose(X, y).left_out == {name: why for name, (_, why) in suspects.items()}
+    assert "flag" not in diagnose(X, y, keep="flag").left_out
+
+
+def test_a_stray_word_among_numbers_is_named(customers):
+    X, y = customers()
+    X["age"] = X["age"].astype(object).mask(X.index == 7, "unknown")
+    assert "'unknown'" in diagnose(X, y).left_out["age"]
+
+
+def test_a_leaky_column_does_not_reach_the_scores(compared):
+    X, y, clean = compared
+    leaky = compare(X.assign(row=range(len(X)), copy=y), y)
+    pd.testing.assert_frame_equal(leaky.scores, clean.scores)
+    assert "Left out 'copy'" in repr(leaky)
+
+
+def test_classes_that_are_just_far_apart_keep_their_columns():
+    X, y = sized(100, 20)
+    assert diagnose(X + 20 * y[:, None], y).left_out == {}
+
+
+@pytest.mark.parametrize("name", ["german", "hypothyroid", "abalone", "yeast"])
+def test_real_tables_lose_no_column(name):
+    assert diagnose(*datasets.load(name)).left_out == {}
+
+
+def test_labels_that_differ_by_case_or_spaces_are_one():
+    y = ["no", "No ", "no", " NO", "no", "Yes", "yes ", "Yes"]
+    found = diagnose(sized(5, 3)[0], y)
+    assert (found.counts, found.positive) == ({"no": 5, "Yes": 3}, "Yes")
+    assert diagnose(sized(5, 3)[0], y, positive="NO").positive == "no"
+    assert diagnose(sized(1, 2)[0], [0.0, 1.0, 2.0], positive="1").positive == 1
+
+
+X, y = sized(30, 10)
+TABLE = pd.DataFrame(X, columns=["a", "b"])
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"y": y[:-1]}, "40 rows but y has 39"),
+        ({"y": pd.Series(y)[::-1]}, "different orders"),
+        ({"y": X}, "one column"),
+        ({"y": np.ones(40)}, "only one class"),
+        ({"y": X[:, 0]}, "continuous"),
+        ({"y": np.arange(40) % 3}, "3 classes.*name the positive label"),
+        ({"y": ["a", " ", None, "b"] * 10}, "empty in 20 rows.*data row 2"),
+        ({"y": np.arange(40) < 3}, "too few rare rows"),
+        ({"positive": "fraud"}, "no label 'fraud'"),
+        ({"X": X[:, 0]}, "must be a table"),
+        ({"X": TABLE[[]]}, "no columns"),
+        ({"X": TABLE[["a", "a"]]}, "Two columns are named 'a'"),
+        ({"X": TABLE.assign(b=np.inf)}, "'b' is infinite"),
+        ({"X": pd.DataFrame({"copy": 1 * y})}, "No column is left.*'copy'"),
+        ({"groups": "site"}, "no column 'site'"),
+        ({"groups": [None] * 40}, "groups column is empty"),
+        ({"time": ["01/02/2024"] * 40}, "'01/02/2024'.*not certain"),
+        ({"cost_false_negative": -1}, "false negative must be a number above 0"),
+        ({"folds": 1}, "folds must be"),
+    ],
+)
+def test_bad_input_names_its_cause(changes, message):
+    with pytest.raises(ValueError, match=message):
+        compare(**{"X": TABLE, "y": y} | changes)
+
+
+def test_a_table_past_the_limit_is_refused():
+    n_rows = problem.MOST_ROWS + 1
+    with pytest.raises(ValueError, match="past the limit"):
+        diagnose(np.zeros((n_rows, 1), dtype=bool), np.zeros(n_rows, dtype=bool))
