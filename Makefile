@@ -1,0 +1,50 @@
+# Each target makes .venv and installs what it needs, once. Needs Python 3.11 or later.
+PYTHON ?= python3
+BIN := .venv/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+# With a worker on every core, more threads would only queue.
+ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1
+
+.PHONY: start test lint refresh docs browser-test constraints
+
+start: .venv/has-course
+	$(BIN)/smotelab start
+
+test: .venv/has-test
+	$(ONE_THREAD) $(BIN)/pytest --nbval -n auto --dist loadscope
+
+lint: .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+refresh: .venv/has-test
+	$(ONE_THREAD) $(BIN)/python -m tools.refresh
+
+docs: .venv/has-docs
+	$(BIN)/python tools/build_site.py
+
+browser-test: .venv/has-browser
+	command -v chromium || $(BIN)/playwright install chromium
+	$(BIN)/pytest tests/browser
+
+# Keeps the present pins where it can. To move them all: make constraints UPGRADE=-U
+constraints: .venv/made
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
+		--no-header --no-annotate --fork-strategy fewest --all-extras $(UPGRADE) \
+		--output-file constraints.txt
+
+.venv/made:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "Needs Python 3.11 or later. Name one: make start PYTHON=python3.12"; exit 1; }
+	$(PYTHON) -m venv .venv
+	@touch $@
+
+.venv/has-course: .venv/made pyproject.toml constraints.txt
+	$(BIN)/python -m pip install -c constraints.txt -e .
+	@touch $@
+
+.venv/has-%: .venv/made pyproject.toml constraints.txt
+	$(BIN)/python -m pip install -c constraints.txt -e ".[$*]"
+	@touch $@ .venv/has-course

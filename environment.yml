@@ -1,0 +1,28 @@
+name: smotelab
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9
+  - beautifulsoup4>=4.12
+  - imbalanced-learn>=0.14.1
+  - ipython>=8.20
+  - joblib>=1.4
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.9
+  - nbformat>=5.10
+  - numpy>=2.0
+  - openpyxl>=3.1
+  - packaging>=23
+  - pandas>=2.2
+  - psutil>=5.9
+  - python-calamine>=0.3
+  - scikit-learn>=1.6
+  - scipy>=1.13
+  - threadpoolctl>=3.5
+  - tqdm>=4.66
+  - pip
+  - pip:
+      # Also brings the two small packages that confine homework on Linux.
+      - --editable .

@@ -1,0 +1,40 @@
+"""Open a learner's folder in JupyterLab: offline, with this environment's Python."""
+
+import os
+import sysconfig
+from pathlib import Path
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyterlab.labapp import LabApp
+
+from smotelab.course import FIRST_LESSON
+
+# Each of these would otherwise call a server on the internet.
+OFFLINE = [
+    "--LabApp.news_url=None",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    "--LabApp.extension_manager=readonly",
+]
+
+
+class OwnKernelOnly(KernelSpecManager):
+    """Ignore registered kernels: another environment's "python3" lacks smotelab."""
+
+    def _kernel_dirs_default(self) -> list[str]:
+        return []
+
+
+def open_in_jupyterlab(folder: Path) -> None:
+    """Serve `folder` until the learner stops it."""
+    # `!smotelab` in a cell must work though nobody activated the environment.
+    scripts = sysconfig.get_path("scripts")
+    os.environ["PATH"] = os.pathsep.join([scripts, *os.get_exec_path()])
+    LabApp.launch_instance(
+        [
+            *OFFLINE,
+            f"--ServerApp.root_dir={folder}",
+            f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
+            f"--ServerApp.kernel_spec_manager_class={__name__}.OwnKernelOnly",
+            "--ServerApp.allow_root=True",
+        ]
+    )
