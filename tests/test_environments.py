@@ -1,0 +1,29 @@
+"""pyproject.toml, constraints.txt and environment.yml must name the same things."""
+
+import tomllib
+from pathlib import Path
+
+import yaml
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+ROOT = Path(__file__).parents[1]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+
+
+def test_every_dependency_has_a_pin_that_satisfies_it():
+    lines = (ROOT / "constraints.txt").read_text("utf-8").splitlines()
+    pins = {
+        pin.name: next(iter(pin.specifier)).version for pin in map(Requirement, lines)
+    }
+    extras = sum(PROJECT["optional-dependencies"].values(), [])
+    for need in map(Requirement, PROJECT["dependencies"] + extras):
+        pin = pins.get(canonicalize_name(need.name))
+        assert pin and need.specifier.contains(pin), f"{need}: run `make constraints`"
+
+
+def test_conda_offers_what_every_system_needs():
+    text = (ROOT / "environment.yml").read_text("utf-8").replace("-base", "")
+    offered = yaml.safe_load(text)["dependencies"]
+    everywhere = [need for need in PROJECT["dependencies"] if ";" not in need]
+    assert [need for need in everywhere if need not in offered] == []
