@@ -89,11 +89,11 @@ class Features:
         return numbers
 
 
-def beyond_floats(values: NDArray) -> bool:
+def beyond_floats(values: NDArray, limit: int = LARGEST_EXACT_INTEGER) -> bool:
     """Whether `values` holds integers that a float would round."""
     if values.dtype.kind not in "iu" or values.dtype.itemsize < 8:
         return False
-    return max(int(values.max()), -int(values.min())) > LARGEST_EXACT_INTEGER
+    return max(int(values.max()), -int(values.min())) > limit
 
 
 def _near_zero(values: NDArray) -> NDArray:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from smotelab.sampling.blocks import blocks, for_each
 from smotelab.sampling.memory import require_memory
 from smotelab.sampling.points import Points
-from smotelab.sampling.shortlist import choose_shortlist
+from smotelab.sampling.shortlist import ProductShortlist, choose_shortlist
 
 
 def nearest_neighbours(points: Points, k: int) -> NDArray:
@@ -104,7 +104,8 @@ class NeighbourSearch:
             for ranked in self._ranked(self.asked[part]):
                 use(*ranked)
 
-        for_each(rank, blocks(len(self.asked), 1, self._shortlist.rows_at_once))
+        parts = blocks(len(self.asked), 1, self._shortlist.rows_at_once)
+        for_each(rank, parts, isinstance(self._shortlist, ProductShortlist))
 
     def closest_distance(self, rows: NDArray) -> NDArray:
         """The squared distance from each of `rows` to its closest other row."""

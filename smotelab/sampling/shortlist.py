@@ -78,7 +78,7 @@ class TreeShortlist:
         self.tree = KDTree(points.numbers, leafsize=24, balanced_tree=False)
 
     def seconds_per_row(self) -> float:
-        sample = self.tree.data[:: 1 + self.tree.n // 24]
+        sample = self.tree.data[:: 1 + self.tree.n // 16]
         times = []
         for rows in sample[::2], sample[1::2]:  # twice, in case one is interrupted
             start = perf_counter()
@@ -109,12 +109,12 @@ class ProductShortlist:
     out of the first k. Where float32 makes that too many, float64 takes over.
     """
 
-    rows_at_once = 256
-
     def __init__(self, points: Points, k: int) -> None:
         self.points, self.k = points, k
         self.products = Products(points, np.float32, n_groups=max(64, 8 * k))
         self.lock = Lock()
+        is_small = len(points) <= 700 and points.numbers.size <= 50_000
+        self.rows_at_once = len(points) if is_small else 256
 
     def __call__(self, rows: NDArray) -> Candidates:
         products = self.products
@@ -137,28 +137,31 @@ class ProductShortlist:
         """The candidates for `rows`, or None if they would fill over `limit` places."""
         n_groups, n_rows = products.n_groups, len(rows)
         best = np.full((n_rows, n_groups), np.inf, products.table.dtype)
+        reach = np.full(n_rows, np.inf, best.dtype)
         found, n_found = [], 0
-        for number, (start, scores) in enumerate(products.tiles(rows), 1):
+        for start, scores in products.tiles(rows):
             # One pass keeps the least score in each group of the table's rows. The
             # best k + 1 groups hold k + 1 rows, so no neighbour lies beyond those.
             scores = scores.reshape(-1, n_groups * n_rows)
             least = scores.min(axis=0).reshape(n_groups, n_rows)
             np.minimum(best, least.T, out=best)
-            if number.bit_count() == 1:
+            if is_fresh := np.count_nonzero(least <= reach) > n_rows:
                 reach = products.reach(rows, np.partition(best, self.k)[:, self.k])
             # Then only the few groups within reach are looked into.
             cells = np.flatnonzero(least <= reach)
             scores = scores.take(cells, axis=1)
-            hits = np.flatnonzero(scores <= reach[cells % n_rows])
+            is_near = scores <= reach[cells % n_rows]
+            if np.count_nonzero(is_near) > limit:
+                return None
+            hits = np.flatnonzero(is_near)
             layer, cell = np.divmod(hits, len(cells))
             group, asker = np.divmod(cells[cell], n_rows)
             found.append((asker, start + layer * n_groups + group, scores.take(hits)))
             if (n_found := n_found + len(hits)) > limit:
-                reach = products.reach(rows, np.partition(best, self.k)[:, self.k])
                 found = [_within(found, reach)]
                 if (n_found := len(found[0][0])) > limit:
                     return None
-        if number.bit_count() > 1:
+        if not is_fresh:
             reach = products.reach(rows, np.partition(best, self.k)[:, self.k])
         asker, other, _ = _within(found, reach)
         counts = np.bincount(asker, minlength=n_rows)

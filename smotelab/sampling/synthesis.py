@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from smotelab.formulas import interpolate
 from smotelab.sampling.blocks import PART, blocks, for_each
 from smotelab.sampling.features import Features, beyond_floats
 
@@ -107,7 +106,9 @@ def _grow_numbers(real: NDArray, recipes: list[Recipe], dtype: Any) -> NDArray:
 
 
 def _write_new_rows(minority: NDArray, recipe: Recipe, into: NDArray) -> None:
-    between = interpolate if minority.dtype.kind == "f" else _nearest_whole
+    between = _between_huge_integers if beyond_floats(minority, 2**52) else _between
+    if between is _between:
+        minority = minority.astype(float, copy=False)
     width = minority[0].size
     lam = recipe.lam[:, None] if minority.ndim == 2 else recipe.lam
 
@@ -115,20 +116,25 @@ def _write_new_rows(minority: NDArray, recipe: Recipe, into: NDArray) -> None:
         for block in blocks(part.stop, width, start=part.start):
             start = minority.take(recipe.parent[block], axis=0)
             end = minority.take(recipe.neighbour[block], axis=0)
-            into[block] = between(start, end, lam[block])
+            between(start, end, lam[block], into[block])
 
     for_each(write, blocks(len(lam), width, PART))
 
 
-def _nearest_whole(start: NDArray, end: NDArray, lam: NDArray) -> NDArray:
-    """`interpolate`, rounded, for integers of any size and for bools."""
-    if start.dtype.kind == "b":
-        return np.where(lam < 0.5, start, end)
-    if start.dtype.itemsize < 8 or not (beyond_floats(start) or beyond_floats(end)):
-        gap = np.subtract(end, start, dtype=np.int64, casting="unsafe")
-        return start.astype(np.int64, copy=False) + np.rint(lam * gap).astype(np.int64)
+def _between(start: NDArray, end: NDArray, lam: NDArray, into: NDArray) -> None:
+    """`formulas.interpolate` with no temporary arrays, rounded to fit `into`."""
+    step = np.subtract(end, start, out=end)
+    step *= lam
+    if into.dtype.kind != "f":
+        np.rint(step, out=step)
+    np.add(start, step, out=into, casting="unsafe")
+
+
+def _between_huge_integers(
+    start: NDArray, end: NDArray, lam: NDArray, into: NDArray
+) -> None:
     # Unsigned arithmetic wraps around, and so spans any two 64-bit integers exactly.
     rising = end >= start
     first, last = start.astype(np.uint64), end.astype(np.uint64)
     step = np.rint(lam * np.where(rising, last - first, first - last)).astype(np.uint64)
-    return np.where(rising, first + step, first - step).astype(start.dtype)
+    into[:] = np.where(rising, first + step, first - step)
