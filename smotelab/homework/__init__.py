@@ -1,0 +1,8 @@
+"""Homework for a class: `assigning.assign` hands it out and `grading.grade` marks it.
+
+Students' processes import this package, so it must not load any solution.
+"""
+
+from smotelab.homework.form import check_form
+
+__all__ = ["check_form"]

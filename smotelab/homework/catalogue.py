@@ -1,0 +1,160 @@
+"""Find exercises: by name, by set, or in the instructor's own Python file."""
+
+import ast
+import sys
+import traceback
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from smotelab.checking import Exercise, Workbook
+from smotelab.checking.tutor import nearest_name
+from smotelab.homework.sets import SETS
+from smotelab.homework.tables import read_points
+from smotelab.workbook import WORKBOOKS, tutor
+
+PRIVATE_MODULE = "smotelab_private_exercises"
+_GRADE_COLUMNS = {"student", "status", "total", "out_of", "name"}
+_SET_UP_NAMES = {"np", "check_form"}
+
+
+@dataclass(frozen=True)
+class Item:
+    """An exercise as it is set."""
+
+    exercise: Exercise
+    workbook: Workbook | None  # says which lesson to reread
+    file: Path | None = None  # where a private exercise is defined
+    points: float = 1
+
+    @property
+    def name(self) -> str:
+        return self.exercise.name
+
+
+def course_items() -> dict[str, Item]:
+    return {
+        exercise.name: Item(exercise, workbook)
+        for workbook in WORKBOOKS
+        for exercise in workbook.exercises
+    }
+
+
+def private_items(file: Path) -> dict[str, Item]:
+    """The exercises that a file defines, alone, in a list or in a `Workbook`."""
+    # Not imported, since that would leave the solutions in a __pycache__ as well.
+    module = sys.modules[PRIVATE_MODULE] = ModuleType(PRIVATE_MODULE)
+    module.__file__ = where = str(file.resolve())
+    source = file.read_bytes()
+    try:
+        exec(compile(source, where, "exec"), vars(module))
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {at.lineno}" for at in frames if at.filename == where]
+        problem = f"{type(error).__name__}: {error}"
+        raise ValueError(f"{file}{''.join(lines[-1:])}: {problem}") from error
+    items: dict[str, Item] = {}
+    for exercise, workbook in _definitions(list(vars(module).values())):
+        if tutor.exercises.get(exercise.name) is exercise:
+            continue  # imported to build on
+        known = items.get(exercise.name)
+        if known and known.exercise is not exercise:
+            raise ValueError(f"{file} has two exercises named {exercise.name!r}.")
+        if workbook or not known:
+            items[exercise.name] = Item(exercise, workbook, file.resolve())
+    if not items:
+        raise ValueError(
+            f"{file} defines no exercise. Assign a Calculation, Choice, Function or "
+            "Estimator to a name at the top level of the file."
+        )
+    return items
+
+
+def _definitions(values: Sequence[Any]) -> Iterator[tuple[Exercise, Workbook | None]]:
+    for value in values:
+        if isinstance(value, Exercise):
+            yield value, None
+        elif isinstance(value, Workbook):
+            yield from ((exercise, value) for exercise in value.exercises)
+        elif isinstance(value, list | tuple):
+            yield from ((at, None) for at in value if isinstance(at, Exercise))
+
+
+def choose(names: Sequence[str]) -> list[Item]:
+    """The items for sets, exercises and files, each with an optional `=POINTS`."""
+    course = course_items()
+    chosen: dict[str, Item] = {}
+    for typed in names:
+        name, _, worth = typed.rpartition("=")
+        if not name or typed.endswith(".py"):
+            name, worth = typed, ""
+        points = read_points(worth, typed) if worth else None
+        if points == 0:
+            raise ValueError(f"In {typed!r}, the points must be more than 0.")
+        spelled = name.strip().lower().replace("_", "-")
+        if name.endswith(".py"):
+            found = list(private_items(Path(name)).values())
+        elif name in chosen:
+            found = [chosen[name]]
+        elif spelled in SETS:
+            found = [course[exercise] for exercise in SETS[spelled].exercises]
+        elif spelled in course:
+            found = [course[spelled]]
+        else:
+            nearest = nearest_name(name, [*SETS, *course, *chosen])
+            raise ValueError(
+                f"No set or exercise is named {name!r}. Did you mean {nearest!r}? "
+                "`smotelab assign --list` shows them all."
+            )
+        for item in found:
+            earlier = chosen.get(item.name, item)
+            if earlier.file != item.file:
+                raise ValueError(f"Two different exercises are named {item.name!r}.")
+            worth_now = points or earlier.points
+            chosen[item.name] = Item(item.exercise, item.workbook, item.file, worth_now)
+    _refuse_clashes(list(chosen.values()))
+    return list(chosen.values())
+
+
+def _refuse_clashes(items: Sequence[Item]) -> None:
+    """All answers share one notebook, so no cell may overwrite another's answer."""
+    owners = {item.exercise.variable: item.name for item in items}
+    for item in items:
+        exercise, variable = item.exercise, item.exercise.variable
+        if item.name.lower() in _GRADE_COLUMNS or variable in _SET_UP_NAMES:
+            raise ValueError(f"The name {item.name!r} is taken. Rename that exercise.")
+        try:
+            starter = ast.parse(exercise.starter_code(exercise.parameters()))
+        except SyntaxError:
+            raise ValueError(
+                f"Exercise {item.name!r} gives a cell that is not Python. Its name "
+                "must start with a letter, and hold only letters, digits and hyphens."
+            ) from None
+        given = [
+            ast.unparse(statement.targets[0])
+            for statement in starter.body
+            if isinstance(statement, ast.Assign)
+        ]
+        for name in [variable, *given]:
+            if owners.get(name, item.name) != item.name:
+                raise ValueError(
+                    f"Exercises {item.name!r} and {owners[name]!r} both use the name "
+                    f"`{name}`, so one would overwrite the other. Rename one."
+                )
+
+
+def listing() -> str:
+    """What can be set, as text."""
+    lines = ["Sets, each estimated at about an hour:"]
+    for name, ready in SETS.items():
+        lines.append(f"  {name:<18}{ready.title} (lessons {ready.lessons})")
+    for workbook in WORKBOOKS:
+        lines.append(f"\nLesson {workbook.number}, {workbook.title}:")
+        for exercise in workbook.exercises:
+            kind = type(exercise).__name__.lower()
+            sets = [name for name in SETS if exercise.name in SETS[name].exercises]
+            where = f" [{', '.join(sets)}]" if sets else ""
+            lines.append(f"  {exercise.name:<30}{kind:<13}{exercise.title}{where}")
+    return "\n".join(lines)

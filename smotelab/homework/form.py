@@ -1,0 +1,45 @@
+"""The check in a handout. It knows what an answer looks like, and not what it is."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from smotelab.checking.choice import read_letter
+from smotelab.checking.plain import WrongForm, numbers
+from smotelab.checking.probes import FunctionProbe, value_probe
+from smotelab.checking.verdict import Note
+
+
+def check_form(
+    answer: Any,
+    *,
+    shape: tuple[int, ...] | None = None,
+    options: int | None = None,
+    takes: Sequence[str] | None = None,
+    estimator: bool = False,
+) -> Note:
+    """Say whether an answer can be graded, without saying whether it is right.
+
+    The question wants numbers of a `shape`, the letter of one of several `options`,
+    a function that `takes` these arguments, or an `estimator`.
+    """
+    if answer is None or (report := value_probe(answer)).get("blank"):
+        return Note("No answer yet", "Replace the `...` with your answer.")
+    try:
+        if shape is not None:
+            numbers(report["value"], shape)
+        if options is not None:
+            read_letter(report["value"], options)
+        if estimator and (isinstance(answer, type) or not hasattr(answer, "fit")):
+            raise WrongForm("Expected an estimator, such as `make_pipeline` returns.")
+        if takes is not None:
+            name = getattr(answer, "__name__", "f")
+            if problem := FunctionProbe(name, tuple(takes), []).form_problem(answer):
+                raise WrongForm(problem)
+            return Note(
+                "The form is fine",
+                "The function takes the right arguments. It has not been run, so try "
+                "it on a small example.",
+            )
+    except WrongForm as problem:
+        return Note("Wrong form", str(problem))
+    return Note("The form is fine", "That does not say whether the answer is right.")

@@ -1,0 +1,84 @@
+"""One student's notebook."""
+
+import re
+from collections.abc import Iterable
+
+import nbformat.v4 as notebooks
+import numpy as np
+
+from smotelab.checking import Calculation, Choice, Estimator, Exercise, Function
+from smotelab.checking.exercise import Parameters
+from smotelab.homework.assignment import Assignment, Variants
+from smotelab.homework.roster import Student
+from smotelab.homework.tables import spell_points
+
+_CODE = re.compile(r"HW(?:-[0-9A-F]{4}){3}")
+_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+_INSTRUCTIONS = """\
+Each student has their own numbers, so work in this copy and hand it in as an \
+`.ipynb` file.
+
+- Run the next cell first. Then answer in each question's cell, under the name that \
+it gives.
+- `check_form` tells you whether an answer can be graded. It does not know whether \
+the answer is right.
+- Your cells are run again from the top for grading, with no network, no files of \
+yours and no `input()`. Before you hand in, restart the kernel and run all cells."""
+
+
+def codes_in(texts: Iterable[str]) -> list[str]:
+    """The handout codes that some text shows, in order."""
+    return list(dict.fromkeys(code for text in texts for code in _CODE.findall(text)))
+
+
+def _as_text(text: str) -> str:
+    """Text that Markdown, HTML and MathJax all leave alone."""
+    line = " ".join(text.split()).replace("$", "\N{FULLWIDTH DOLLAR SIGN}")
+    return re.sub(r"[\\`*\[\]<>&#~|]|\b_|_\b", lambda at: f"&#{ord(at[0])};", line)
+
+
+def _form(exercise: Exercise, parameters: Parameters, key: object) -> str:
+    """The arguments of `check_form`. They say no more than the question does."""
+    if isinstance(exercise, Calculation) and isinstance(key, dict):
+        return f", shape={np.shape(key['expected'])}"
+    if isinstance(exercise, Choice):
+        return f", options={len(exercise.options(parameters))}"
+    if isinstance(exercise, Function):
+        names = exercise.solution.__code__.co_varnames
+        taken = names[: exercise.solution.__code__.co_argcount]
+        return f", takes={list(taken)}".replace("'", '"')
+    return ", estimator=True" * isinstance(exercise, Estimator)
+
+
+def points_text(points: float) -> str:
+    return f"{spell_points(points)} point{'s' * (points != 1)}"
+
+
+def render(assignment: Assignment, student: Student, variants: Variants) -> str:
+    code = assignment.code(student)
+    opening = (
+        f"# {_as_text(assignment.title)}\n\n"
+        f"This copy belongs to **{_as_text(student.label)}**. Its handout code is "
+        f"{code}: leave that in place.\n\n{_INSTRUCTIONS}"
+    )
+    set_up = (
+        f"# Handout {code}\nimport numpy as np\n\n"
+        "from smotelab.homework import check_form"
+    )
+    cells = [
+        notebooks.new_markdown_cell(opening, id="title"),
+        notebooks.new_code_cell(set_up, id="set-up"),
+    ]
+    for number, item in enumerate(assignment.items, start=1):
+        exercise, variant = item.exercise, variants[item.name]
+        parameters = variant["parameters"]
+        heading = f"## {number}. {exercise.title} ({points_text(item.points)})"
+        question = f"{heading}\n\n{exercise.question(parameters)}"
+        starter = exercise.starter_code(parameters)
+        gap = "\n\n\n" if "def " in starter else "\n\n"
+        form = _form(exercise, parameters, variant["key"])
+        answer = f"{starter}{gap}check_form({exercise.variable}{form})"
+        cells.append(notebooks.new_markdown_cell(question, id=f"question-{number}"))
+        cells.append(notebooks.new_code_cell(answer, id=f"answer-{number}"))
+    notebook = notebooks.new_notebook(cells=cells, metadata={"kernelspec": _KERNEL})
+    return notebooks.writes(notebook) + "\n"

@@ -1,0 +1,183 @@
+"""Who is in the class: from a plain table, or a Canvas or Moodle download."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from smotelab.homework.tables import Row, cell, column_named, read_rows
+
+MOST_STUDENTS = 20_000
+_LONGEST_FILE_NAME = 200
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+_PARTICIPANT = re.compile(r"\D+?(\d+)")  # "Participant 123", in any language
+
+Layout = Literal["plain", "canvas", "worksheet", "participants"]
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str
+    name: str = ""
+    # Other ids, by kind: canvas, moodle, number, login, email.
+    aliases: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.id})" if self.name not in ("", self.id) else self.id
+
+    @property
+    def file_stem(self) -> str:
+        """The id, with what no file name may hold on some system written as %XX."""
+        unsafe = r"[^\w@+. -]|^\.|[. ]$" + "|^." * bool(_WINDOWS_DEVICE.match(self.id))
+        return re.sub(
+            unsafe,
+            lambda at: "".join(f"%{byte:02X}" for byte in at[0].encode()),
+            self.id,
+        )
+
+
+def layout_of(rows: Sequence[Row]) -> Layout | None:
+    first = rows[0]
+    has_name = column_named(first, "Student", "LastName")
+    if has_name and column_named(first, "ID") and "Section" in first:
+        return "canvas"
+    if has_name and column_named(first, "SIS Login ID", "SIS User ID"):
+        return "canvas"
+    if column_named(first, "student", "student id"):
+        return "plain"
+    if column_named(first, "Email address") and column_named(first, "First name"):
+        return "participants"
+    # Moodle translates the worksheet's headers, so go by its first column's look.
+    identifiers = [next(iter(row.values())).strip() for row in rows]
+    alike = len({at.rstrip("0123456789") for at in identifiers}) == 1
+    looks_right = alike and all(map(_PARTICIPANT.fullmatch, identifiers))
+    if looks_right and (column_named(first, "Identifier") or len(first) >= 7):
+        return "worksheet"
+    return None
+
+
+def student_in(row: Row, layout: Layout) -> Student | None:
+    """The student on a row. Canvas has rows that are about no one."""
+    given, family = cell(row, "First name"), cell(row, "Last name", "Surname")
+    name = cell(row, "name", "Full name") or f"{given} {family}".strip()
+    aliases = {"email": cell(row, "Email address", "email")}
+    if layout == "canvas":
+        name = cell(row, "Student") or name
+        aliases = {
+            "number": cell(row, "SIS User ID"),
+            "login": cell(row, "SIS Login ID"),
+            "canvas": cell(row, "ID"),
+        }
+        if name == "Student, Test":
+            return None
+    elif layout != "plain":
+        own = {"number": cell(row, "ID number"), "login": cell(row, "Username")}
+        aliases = own | aliases
+    if layout == "worksheet":
+        identifier, second, *rest = (text.strip() for text in row.values())
+        if not column_named(row, "Identifier"):
+            name = second
+            aliases["email"] = next((at for at in rest[:3] if "@" in at), "")
+        aliases["moodle"] = identifier[len(identifier.rstrip("0123456789")) :]
+    aliases = {kind: alias for kind, alias in aliases.items() if alias}
+    if layout == "plain":
+        identity = cell(row, "student", "student id")
+    else:
+        identity = next(iter(aliases.values()), "")
+    if identity:
+        return Student(unicodedata.normalize("NFC", identity), name, aliases)
+    if layout != "canvas" and any(text.strip() for text in row.values()):
+        shown = ", ".join(text for text in row.values() if text.strip())
+        raise ValueError(f"The roster has a row with no student id: {shown[:80]}.")
+    return None
+
+
+def read_roster(path: Path) -> list[Student]:
+    rows = read_rows(path)
+    if len(rows) > MOST_STUDENTS:
+        raise ValueError(f"{path} has more than {MOST_STUDENTS:,} students.")
+    if rows and not layout_of(rows):
+        raise ValueError(
+            f"{path} has no `student` column, and is no Canvas or Moodle download. "
+            f"Its columns are: {', '.join(list(rows[0])[:12])}."
+        )
+    layout = layout_of(rows) if rows else None
+    students = [at for row in rows if layout and (at := student_in(row, layout))]
+    if not students:
+        raise ValueError(f"{path} lists no students.")
+    # Ids become file names, in which Windows and macOS ignore case.
+    times = Counter(student.id.casefold() for student in students)
+    repeated = {at.id: None for at in students if times[at.id.casefold()] > 1}
+    if repeated:
+        raise ValueError(
+            f"{path} lists these students more than once: {some(list(repeated))}."
+        )
+    for student in students:
+        if len(student.file_stem.encode()) > _LONGEST_FILE_NAME:
+            raise ValueError(
+                f"The id {student.id[:40]!r}… is too long for a file name."
+            )
+        if re.fullmatch(r"\d[.,]\d+E\+\d+", student.id):
+            raise ValueError(
+                f"A spreadsheet has rounded the id {student.id}. Use the file as it "
+                "was downloaded, or format the column as text."
+            )
+    return students
+
+
+def some(names: Sequence[str], most: int = 10) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def _spellings(name: str) -> set[str]:
+    """A name as it appears in a download's file names, in either order."""
+    words = name.split(",")[::-1] if "," in name else name.split()
+    turns = ("".join(words[turn:] + words[:turn]) for turn in range(len(words)))
+    return {re.sub(r"\W|_", "", _plain(turn)) for turn in turns}
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFC", text).strip().casefold()
+
+
+class Directory:
+    """Looks students up. A key that fits two of them finds neither."""
+
+    def __init__(self, students: Iterable[Student]) -> None:
+        self._index: dict[tuple[str, str], dict[str, Student]] = defaultdict(dict)
+        for student in students:
+            self.add(student, student)
+
+    def add(self, student: Student, known_as: Student) -> None:
+        keys = [("id", student.id), ("unpadded", student.id.lstrip("0"))]
+        keys += known_as.aliases.items()
+        keys += [("name", spelling) for spelling in _spellings(known_as.name)]
+        for kind, key in keys:
+            self._index[kind, _plain(key)][student.id] = student
+
+    def find(self, kind: str, key: str) -> Student | None:
+        found = self._index.get((kind, _plain(key)), {})
+        return next(iter(found.values())) if len(found) == 1 else None
+
+    def by_id(self, typed: str) -> Student | None:
+        """The student with this id, even if a spreadsheet dropped its zeros."""
+        return self.find("id", typed) or self.find("unpadded", typed.lstrip("0"))
+
+    def by_name(self, name: str) -> Student | None:
+        found = (self.find("name", spelling) for spelling in sorted(_spellings(name)))
+        return next(filter(None, found), None)
+
+    def same_as(self, other: Student) -> Student | None:
+        """The student whom a row of another list is about, going by its ids."""
+        for kind, alias in other.aliases.items():
+            if found := self.find(kind, alias):
+                return found
+        # Canvas and Moodle count people themselves, so those ids match by chance.
+        own = {other.aliases.get("canvas"), other.aliases.get("moodle")}
+        ids = (at for at in [other.id, *other.aliases.values()] if at not in own)
+        return next(filter(None, (self.find("id", at) for at in ids)), None)

@@ -1,0 +1,65 @@
+"""How much a submission may use, and what its author is told when it uses more."""
+
+import os
+from itertools import count
+from pathlib import Path
+
+MB = 2**20
+
+SECONDS = 10.0  # for one statement, or for all the calls that judge one function
+STEPS_OF_TIME = 15  # a whole notebook may take this many times as long
+MOST_RUNS = 30
+MEMORY = 1024 * MB  # on top of the libraries
+THREADS = 64
+OUTPUT = 20 * MB
+OPEN_FILES = 64
+FILE_SIZE = 16 * MB
+REPORT_SIZE = 4 * MB
+SCRATCH_SIZE = 64 * MB
+SCRATCH_ENTRIES = 500
+
+REASONS = {
+    "time": "Stopped after {seconds:g} s. Is there a loop that never ends?",
+    "memory": f"Stopped for using more than {MEMORY // MB:,} MB of memory.",
+    "threads": f"Stopped for starting more than {THREADS} threads.",
+    "output": f"Stopped for printing more than {OUTPUT // MB} MB of output. Is there "
+    "a loop that never ends?",
+    "disk": f"Stopped for writing more than {SCRATCH_SIZE // MB} MB, or more than "
+    f"{SCRATCH_ENTRIES} files, to disk.",
+    "exit": "Python itself exited or crashed here.",
+}
+
+
+def is_overfull(scratch: Path) -> bool:
+    size, entries, folders = 0, 0, [str(scratch)]
+    try:
+        while folders:
+            with os.scandir(folders.pop()) as listing:
+                for entry in listing:
+                    entries += 1
+                    size += entry.stat(follow_symlinks=False).st_size
+                    if size > SCRATCH_SIZE or entries > SCRATCH_ENTRIES:
+                        return True
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(entry.path)
+    except (FileNotFoundError, NotADirectoryError):
+        return False  # it changed under us, and is measured again in a moment
+    except OSError:
+        return True  # what cannot be measured could hold anything
+    return False
+
+
+def remove(folder: Path) -> None:
+    """Delete a run's folder, which may be nested too deeply for `shutil.rmtree`."""
+    spare_names = (folder / f"lifted-{number}" for number in count())
+    waiting = [folder]
+    while waiting:
+        for entry in list(os.scandir(current := waiting.pop())):
+            if entry.is_dir(follow_symlinks=False):
+                os.chmod(entry, 0o700)
+                waiting.append(Path(entry).rename(next(spare_names)))
+            else:
+                os.unlink(entry)
+        if current != folder:
+            current.rmdir()
+    folder.rmdir()

@@ -1,0 +1,259 @@
+"""The grader's side: start runs, hold them to the limits, and read their journals."""
+
+import json
+import os
+import pickle
+import signal
+import site
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Self
+
+import psutil
+
+from smotelab.checking.probes import Report
+from smotelab.homework.running import limits
+from smotelab.homework.running.confinement import obstacle
+from smotelab.homework.running.job import JOB, JOURNAL, READY, SCRATCH, START, Job
+
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+
+_PACKAGE = Path(__file__).resolve().parents[2]
+_SERVE = """
+import sys
+sys.path[:0] = {sys.argv.pop()} - set(sys.path)
+from smotelab.homework.running.fork_server import serve
+serve()
+"""
+_SECONDS_TO_START = 300
+_SLOWDOWN = 10  # the clock may run this much faster than a run's own time
+
+
+@dataclass
+class Outcome:
+    """What a notebook did. Its parts have the right types, and may still be lies."""
+
+    finished: bool = False
+    errors: dict[int, str] = field(default_factory=dict)  # by cell
+    reports: dict[str, Report] = field(default_factory=dict)  # by variable
+    called: dict[str, list[str]] = field(default_factory=dict)  # likewise
+    last_step: str | None = None
+    reason: str = "exit"
+
+
+def _environment(home: Path) -> dict[str, str]:
+    """What Python needs in order to start, and nothing else of the instructor's."""
+    kept = ["PYTHONHOME", "LD_LIBRARY_PATH"]
+    kept += ["SYSTEMROOT", "PATH"] * (sys.platform == "win32")
+    search = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    ones = "OMP_NUM_THREADS OPENBLAS_NUM_THREADS MKL_NUM_THREADS LOKY_MAX_CPU_COUNT"
+    ones += " MALLOC_ARENA_MAX MPL_IGNORE_SYSTEM_FONTS PYTHONUTF8"
+    return {
+        **{name: os.environ[name] for name in kept if name in os.environ},
+        **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], str(home)),
+        **dict.fromkeys(ones.split(), "1"),
+        "PYTHONPATH": os.pathsep.join(map(os.path.abspath, search)),
+        "PYTHONUSERBASE": site.getuserbase(),
+        "PYTHONHASHSEED": "0",
+        "PYTHONBREAKPOINT": "0",
+        "JOBLIB_MULTIPROCESSING": "0",  # `n_jobs` then needs no further process
+        "MPLBACKEND": "agg",
+    }
+
+
+class Runner:
+    """Runs jobs, from any number of threads. Student code cannot read `hidden`."""
+
+    def __init__(
+        self, hidden: Sequence[Path], *, confined: bool, seconds: float
+    ) -> None:
+        if confined and (reason := obstacle()):
+            raise OSError(
+                f"Student code cannot be run safely here: {reason}. Grade on a recent "
+                "Linux, which may be a virtual machine. Or pass --no-sandbox, which "
+                "lets student code read, change and send whatever you can."
+            )
+        self._confined, self._seconds = confined, seconds
+        self._turn = threading.Lock()
+        self._closed = False
+        self._temporary = tempfile.TemporaryDirectory(
+            prefix="smotelab-", ignore_cleanup_errors=True
+        )
+        self._root = Path(self._temporary.name).resolve()
+        with (self._root / "server.log").open("wb") as log:
+            self._server = subprocess.Popen(
+                [sys.executable, "-P", "-c", _SERVE, str(_PACKAGE.parent)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                cwd=self._root,
+                env=_environment(self._root),
+                encoding="utf-8",
+                start_new_session=True,  # away from the terminal, and from Ctrl-C
+            )
+        hidden = [*hidden, self._root, _PACKAGE / "workbook", _PACKAGE / "course_files"]
+        paths = [str(path.resolve()) for path in hidden]
+        settings = {"hidden": paths, "confined": confined, "method": START_METHOD}
+        print(json.dumps(settings), file=self._server.stdin, flush=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *problem: object) -> None:
+        self.stop()
+        self._temporary.cleanup()
+
+    def stop(self) -> None:
+        """End every run. Calls of `run` that are under way raise OSError."""
+        with self._turn:
+            if not self._closed:
+                self._closed = True
+                self._server.communicate()
+
+    def run(self, job: Job) -> Outcome:
+        """Run a notebook to its end, starting again after each step that is fatal."""
+        allowance = limits.STEPS_OF_TIME * self._seconds
+        for _ in range(limits.MOST_RUNS):
+            outcome, spent = self._run_once(job, allowance)
+            allowance -= spent
+            step = outcome.last_step
+            if outcome.finished or allowance <= 0 or step is None:
+                break
+            error = limits.REASONS[outcome.reason].format(seconds=self._seconds)
+            job = replace(job, fatal=job.fatal | {step: error})
+        return outcome
+
+    def _run_once(self, job: Job, allowance: float) -> tuple[Outcome, float]:
+        folder = Path(tempfile.mkdtemp(dir=self._root))
+        try:
+            (folder / SCRATCH).mkdir()
+            (folder / JOB).write_bytes(pickle.dumps(job))
+            (folder / START).touch()
+            (folder / JOURNAL).touch()
+            reason, spent = self._oversee(self._start(folder), folder, allowance)
+            start = (folder / START).read_text(encoding="utf-8").strip()
+            if start != READY or self._closed:
+                raise OSError(f"A process for student code did not start: {start}")
+            outcome = _read_journal(folder / JOURNAL)
+            outcome.reason = reason or outcome.reason
+            return outcome, spent
+        finally:
+            with suppress(OSError):
+                limits.remove(folder)
+
+    def _start(self, folder: Path) -> int:
+        assert self._server.stdout
+        with self._turn, suppress(OSError, ValueError):
+            print(folder.name, file=self._server.stdin, flush=True)
+            return int(self._server.stdout.readline())
+        log = (self._root / "server.log").read_text("utf-8", "replace").splitlines()
+        raise OSError(f"The process that runs student code ended. {''.join(log[-1:])}")
+
+    def _oversee(
+        self, pid: int, folder: Path, allowance: float
+    ) -> tuple[str | None, float]:
+        """Wait for a run to end. Give the limit that it broke, and the time it took."""
+        meter, reason = None, None
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(pid)
+            try:
+                meter = _Meter(process, folder, self._seconds, allowance)
+                while not reason and not _ends_soon(process):
+                    reason = meter.broken_limit()
+            finally:
+                process.kill()
+                while not _ends_soon(process):
+                    pass
+        if not self._confined and sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(pid, signal.SIGKILL)  # whatever it started
+        return reason, meter.spent if meter else 0.0
+
+
+def _ends_soon(process: psutil.Process) -> bool:
+    for _ in range(8):
+        try:
+            # A first thread that exits looks dead while the others run on.
+            if process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1:
+                return True
+        except psutil.NoSuchProcess:
+            return True
+        time.sleep(0.005)
+    return False
+
+
+class _Meter:
+    """Measures a run by its own time, computing or asleep.
+
+    Time spent waiting for a processor is not counted, so that neither a busy machine
+    nor another student's endless loop changes a grade.
+    """
+
+    def __init__(
+        self, process: psutil.Process, folder: Path, seconds: float, allowance: float
+    ) -> None:
+        self._process, self._folder = process, folder
+        self._seconds, self._allowance = seconds, allowance
+        self._clock = self._born = time.monotonic()
+        self._cpu = self.spent = self._step_began = 0.0
+        self._journal_size = 0
+        self._memory: int | None = None
+
+    def broken_limit(self) -> str | None:
+        with self._process.oneshot():
+            clock, cpu = time.monotonic(), sum(self._process.cpu_times()[:2])
+            idle = self._process.status() in (
+                psutil.STATUS_SLEEPING,
+                psutil.STATUS_STOPPED,
+            )
+            memory = self._process.memory_info().rss
+            threads = self._process.num_threads()
+        elapsed, computed = min(clock - self._clock, 1.0), cpu - self._cpu
+        self._clock, self._cpu = clock, cpu
+        if not (self._folder / START).stat().st_size:
+            return "time" if clock - self._born > _SECONDS_TO_START else None
+        self._memory = self._memory or memory
+        self.spent += max(computed, elapsed if idle else elapsed / _SLOWDOWN)
+        if (size := (self._folder / JOURNAL).stat().st_size) != self._journal_size:
+            self._journal_size, self._step_began = size, self.spent
+
+        if self.spent > min(self._step_began + self._seconds, self._allowance):
+            return "time"
+        if memory - self._memory > limits.MEMORY:
+            return "memory"
+        if threads > limits.THREADS:
+            return "threads"
+        return "disk" if limits.is_overfull(self._folder / SCRATCH) else None
+
+
+def _read_journal(path: Path) -> Outcome:
+    outcome = Outcome()
+    with path.open("rb") as journal:
+        lines = journal.read(limits.FILE_SIZE).splitlines()
+    for line in lines:
+        entry: Any = None
+        with suppress(ValueError, RecursionError):
+            if line.startswith(b"{") and len(line) < 2 * limits.REPORT_SIZE:
+                entry = json.loads(line)
+        match entry:
+            case {"step": str(step)}:
+                outcome.last_step = step
+            case {"cell": int(place), "error": str(error)}:
+                outcome.errors[place] = error[:1000]
+            case {"cell": int(place)}:
+                outcome.errors.pop(place, None)
+            case {"answer": str(name), "report": dict(report), "called": list(called)}:
+                outcome.reports[name] = report
+                outcome.called[name] = [at for at in called if isinstance(at, str)]
+            case {"stopped": str(reason)} if reason in limits.REASONS:
+                outcome.reason = reason
+            case {"finished": True}:
+                outcome.finished = True
+    return outcome

@@ -1,0 +1,195 @@
+"""A student's process: confine it, run the cells, probe the answers.
+
+Each step is written to the journal before it starts. If one never returns, the
+grader runs the notebook again with an error in that step's place.
+"""
+
+import io
+import json
+import mmap
+import os
+import pickle
+import random
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from itertools import count
+from pathlib import Path
+from typing import Any, NoReturn
+
+import numpy as np
+import psutil
+
+from smotelab.checking.probes import describe_crash, run_probe
+from smotelab.homework.running import borrowing, limits
+from smotelab.homework.running.confinement import Confinement
+from smotelab.homework.running.job import (
+    JOB,
+    JOURNAL,
+    READY,
+    SCRATCH,
+    START,
+    Job,
+    Question,
+)
+from smotelab.homework.running.shell import grading_shell
+
+_HEADROOM = 128 * limits.MB
+
+
+class _Stopped(BaseException):
+    """Stands in for a step that ended an earlier run."""
+
+
+def main(folder: Path, confinement: Confinement | None) -> NoReturn:
+    if sys.platform == "linux":
+        os.closerange(3, os.sysconf("SC_OPEN_MAX"))  # the fork server's pipes
+    with (folder / START).open("w", encoding="utf-8") as start:
+        try:
+            run = _Run(folder)
+            _move_into(folder / SCRATCH)
+            if confinement:
+                confinement.apply(folder / SCRATCH)
+        except Exception as error:
+            print(repr(error), file=start, flush=True)
+            os._exit(1)
+        start.write(READY)
+    try:
+        run.everything()
+    finally:
+        os._exit(0)  # without waiting for the student's threads or exit handlers
+
+
+def _move_into(scratch: Path) -> None:
+    os.chdir(scratch)
+    tempfile.tempdir = os.environ["HOME"] = os.environ["TMPDIR"] = str(scratch)
+    sys.path.append(str(scratch))  # as in a kernel, for `%%writefile helper.py`
+    if sys.platform != "win32":
+        os.setsid()
+    if sys.platform == "linux":
+        import resource
+
+        memory = psutil.Process().memory_info().vms + limits.MEMORY + _HEADROOM
+        for kind, most in [
+            (resource.RLIMIT_AS, memory),
+            (resource.RLIMIT_FSIZE, limits.FILE_SIZE),
+            (resource.RLIMIT_NOFILE, limits.OPEN_FILES),
+            (resource.RLIMIT_CORE, 0),
+        ]:
+            ceiling = resource.getrlimit(kind)[1]
+            most = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
+            resource.setrlimit(kind, (most, most))
+
+
+def _describe(error: BaseException) -> str:
+    if isinstance(error, _Stopped):
+        return str(error)
+    text = describe_crash(error, "__main__").replace("In `<module>`, line", "Line")
+    if isinstance(error, SyntaxError) and error.text:
+        return f"Line {error.lineno}: `{error.text.strip()[:200]}`\n{text}"
+    return text
+
+
+class _Drain(io.TextIOBase):
+    """Output is counted and thrown away."""
+
+    encoding = "utf-8"
+
+    def __init__(self, run: "_Run") -> None:
+        self.run, self.written = run, 0
+
+    def write(self, text: str) -> int:
+        self.written += len(text) + 20  # IPython keeps each piece, however short
+        if self.written > limits.OUTPUT:
+            self.run.stop("output")
+        return len(text)
+
+
+class _Run:
+    def __init__(self, folder: Path) -> None:
+        self.job: Job = pickle.loads((folder / JOB).read_bytes())
+        self.journal = (folder / JOURNAL).open("ab", buffering=0)
+        self.scratch = folder / SCRATCH
+        self.shell = grading_shell()
+        self.drain = _Drain(self)
+        self.probes = [pickle.loads(question.probe) for question in self.job.questions]
+
+    def everything(self) -> None:
+        sys.stdout = sys.stderr = self.drain
+        # A fork inherits the server's random state. A seed makes a regrade repeat.
+        random.seed(self.job.seed)
+        np.random.seed(self.job.seed)  # noqa: NPY002
+        errors = {place: self._cell(place, "cell") for place in self.job.cells}
+        for question in self.job.questions:
+            for place in question.homes[-1:]:
+                # It may need a cell that the student ran first and then moved down.
+                missing = self._answer(question) is ...
+                if missing and isinstance(errors[place], NameError):
+                    errors[place] = self._cell(place, "again")
+        for question, probe in zip(self.job.questions, self.probes, strict=True):
+            self._probe(question, probe)
+        self._note(finished=True)
+
+    def stop(self, reason: str) -> NoReturn:
+        try:
+            self._note(stopped=reason)
+        finally:
+            os._exit(1)
+
+    def _note(self, **entry: Any) -> None:
+        self.journal.write(json.dumps(entry).encode() + b"\n")
+
+    @contextmanager
+    def _step(self, step: str) -> Iterator[None]:
+        if step in self.job.fatal:
+            raise _Stopped(self.job.fatal[step])
+        self._note(step=step)
+        self.drain.written = 0
+        yield
+        # Look now, or a later step would take the blame for what this one left.
+        try:
+            mmap.mmap(-1, _HEADROOM).close()
+        except (OSError, MemoryError):
+            self.stop("memory")
+        if threading.active_count() > limits.THREADS:
+            self.stop("threads")
+        if limits.is_overfull(self.scratch):
+            self.stop("disk")
+
+    def _cell(self, place: int, turn: str) -> BaseException | None:
+        statements = count(1)
+        self.shell.each_statement = lambda: self._step(
+            f"{turn} {place}.{next(statements)}"
+        )
+        error: BaseException | None
+        try:
+            with self._step(f"{turn} {place}"):
+                result = self.shell.run_cell(self.job.cells[place])
+            error = result.error_before_exec or result.error_in_exec
+        except BaseException as escaped:
+            error = escaped
+        if isinstance(error, MemoryError):
+            self.stop("memory")
+        self._note(cell=place, error=error and _describe(error))
+        return error
+
+    def _answer(self, question: Question) -> Any:
+        return self.shell.user_ns.get(question.variable, ...)
+
+    def _probe(self, question: Question, probe: Any) -> None:
+        watch: AbstractContextManager[set[str]] = (
+            borrowing.watch() if question.from_scratch else nullcontext(set())
+        )
+        called: set[str] = set()
+        try:
+            with self._step(f"answer {question.variable}"), watch as called:
+                report = run_probe(probe, self._answer(question))
+                if len(json.dumps(report)) > limits.REPORT_SIZE:
+                    report = {"form": "The result is far larger than was asked for."}
+        except BaseException as error:
+            report = {"crash": _describe(error)}
+        if question.variable not in self.shell.user_ns:
+            report["absent"] = True
+        self._note(answer=question.variable, report=report, called=sorted(called))

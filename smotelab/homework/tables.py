@@ -1,0 +1,65 @@
+"""Rows of text, to and from the files that instructors open in a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from smotelab.files import read_table
+
+Row = dict[str, str]
+
+_FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
+_HARMLESS = re.compile(r"-|[-+]?\d+([.,]\d+)?")  # a dash, or a signed number
+
+
+def read_rows(path: Path) -> list[Row]:
+    return read_table(path, as_text=True).to_dict("records")
+
+
+@lru_cache(maxsize=1024)
+def _gist(heading: str) -> str:
+    return re.sub(r"[\s_-]", "", heading).lower()
+
+
+def column_named(row: Iterable[str], *names: str) -> str | None:
+    """The first of `names` that heads a column, whatever its case and spacing."""
+    columns = {_gist(column): column for column in row}
+    wanted = map(_gist, names)
+    return next((columns[name] for name in wanted if name in columns), None)
+
+
+def cell(row: Row, *names: str) -> str:
+    column = column_named(row, *names)
+    return "" if column is None else unguarded(row[column].strip())
+
+
+def guarded(text: str) -> str:
+    """Text that a spreadsheet will show, and not run as a formula."""
+    risky = text.lstrip(" ").startswith(_FORMULA_START)
+    return f"'{text}" if risky and not _HARMLESS.fullmatch(text) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if guarded(text[1:]) == text else text
+
+
+def as_csv(columns: Sequence[str], rows: Iterable[Row]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(guarded, columns))
+    writer.writerows([guarded(row.get(name, "")) for name in columns] for row in rows)
+    return text.getvalue()
+
+
+def read_points(text: str, where: str) -> float:
+    """A number of points, with a decimal point or a decimal comma."""
+    if not re.fullmatch(r"\d+([.,]\d*)?|[.,]\d+", text.strip()):
+        raise ValueError(f"In {where}, {text!r} is not a number of points.")
+    return float(text.replace(",", "."))
+
+
+def spell_points(points: float | None) -> str:
+    return "" if points is None else f"{points:.2f}".rstrip("0").rstrip(".")
