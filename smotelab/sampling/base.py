@@ -20,6 +20,11 @@ class Sampler(BaseEstimator):
         table = Table(X, y)
         resampled = self._resample(table)
         self.n_features_in_ = table.X.shape[1]
+        names = np.array(getattr(table.X, "columns", [None]), dtype=object)
+        if all(isinstance(name, str) for name in names):
+            self.feature_names_in_ = names
+        else:
+            vars(self).pop("feature_names_in_", None)
         return resampled
 
     def fit(self, X: Any, y: Any) -> Self:

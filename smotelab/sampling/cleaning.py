@@ -27,7 +27,8 @@ class Cleaner(Sampler):
         removed = rows[self._misfits(points, table, rows)]
         del points, rows  # make room for the result
         losses = np.bincount(table.classes[removed], minlength=len(table.sizes))
-        for class_ in np.flatnonzero(losses == table.sizes).tolist():
+        if (erased := losses == table.sizes).any():
+            class_ = int(erased.argmax())
             raise ValueError(
                 f"{table.name(class_)} would lose every row ({table.sizes[class_]:,}) "
                 f"to {type(self).__name__}, because each lies among other classes. "

@@ -145,7 +145,7 @@ def _positions(chosen: Any, names: Any) -> set[int]:
 
 
 def _read_column(name: Any, given: Any, is_named: bool) -> Column:
-    if isinstance(given, pd.arrays.NumpyExtensionArray) and given.dtype.kind != "O":
+    if type(given) is pd.arrays.NumpyExtensionArray:  # only a wrapper
         given = np.asarray(given)
     dtype = given.dtype
     if isinstance(dtype, pd.SparseDtype):

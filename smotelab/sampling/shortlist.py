@@ -40,6 +40,8 @@ def choose_shortlist(points: Points, k: int, n_asked: int) -> Shortlist:
     pair = 0.4e-9 + 0.02e-9 * n_columns + 0.2e-9 * len(points.categories)
     seconds = n_asked * n_rows * pair
     least_for_tree = n_rows * (n_columns + 10) * 30e-9 + n_asked * 1e-6
+    if n_columns > 15:
+        least_for_tree *= 10  # it seldom wins here, so try it only on long searches
     tree = None
     if not points.categories and n_columns <= 50 and seconds > least_for_tree:
         # A tree's speed depends on how the rows lie, which only a trial can tell.

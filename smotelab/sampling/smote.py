@@ -1,5 +1,6 @@
 """SMOTE and SMOTE-NC (Chawla, Bowyer, Hall and Kegelmeyer, 2002)."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -67,6 +68,7 @@ class SMOTE(Sampler):
         recipes = [self._grow(features, c, n, rng) for c, n in n_new.items()]
         X = with_new_rows(features, recipes)
         self._recipes = [recipe._replace(donors=[]) for recipe in recipes]
+        vars(self).pop("origin_", None)  # built from the recipes on first use
         return table.grown(X, n_new)
 
     def _grow(
@@ -101,7 +103,7 @@ class SMOTE(Sampler):
         """All rows are parents equally often. SMOTE's variants change only this."""
         return np.ones(features.table.sizes[class_])
 
-    @property
+    @cached_property
     def origin_(self) -> pd.DataFrame:
         """Each new row's `parent` and `neighbour` (positions in X) and its `lam`."""
         if not hasattr(self, "_recipes"):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from smotelab.sampling.blocks import PART, blocks, for_each
+from smotelab.sampling.blocks import BLOCK, PART, blocks, for_each
 from smotelab.sampling.features import Features, beyond_floats
 
 
@@ -110,10 +110,12 @@ def _write_new_rows(minority: NDArray, recipe: Recipe, into: NDArray) -> None:
     if between is _between:
         minority = minority.astype(float, copy=False)
     width = minority[0].size
+    # Fresh memory is slow, so a small job reuses a small block.
+    size = min(BLOCK, max(BLOCK // 8, into.size // 16))
     lam = recipe.lam[:, None] if minority.ndim == 2 else recipe.lam
 
     def write(part: slice) -> None:
-        for block in blocks(part.stop, width, start=part.start):
+        for block in blocks(part.stop, width, size, part.start):
             start = minority.take(recipe.parent[block], axis=0)
             end = minority.take(recipe.neighbour[block], axis=0)
             between(start, end, lam[block], into[block])

@@ -1,6 +1,7 @@
 """X and y as the user gave them: checked on the way in, rebuilt on the way out."""
 
 from itertools import count, islice
+from operator import length_hint
 from typing import Any
 
 import numpy as np
@@ -18,8 +19,7 @@ class Table:
         self.X = _read_rows(X)
         self.y = _read_labels(y)
         _check_alignment(self.X, self.y)
-        self.classes, self.labels = _number_classes(self.y)
-        self.sizes: list[int] = np.bincount(self.classes).tolist()
+        self.classes, self.labels, self.sizes = _number_classes(self.y)
 
     def __len__(self) -> int:
         return len(self.classes)
@@ -108,7 +108,7 @@ def _read_rows(X: Any) -> Any:
     if sparse.issparse(X):
         X = X.tocsr()
     elif not isinstance(X, pd.DataFrame):
-        if isinstance(X, list | tuple) and len({np.shape(row) for row in X[:99]}) > 1:
+        if isinstance(X, list | tuple) and len(set(map(length_hint, X))) > 1:
             raise ValueError("The rows of X differ in length. Give each every column.")
         X = _as_array(X)
     if X.ndim != 2:
@@ -148,8 +148,17 @@ def _check_alignment(X: Any, y: Any) -> None:
         )
 
 
-def _number_classes(y: Any) -> tuple[NDArray, list[Any]]:
+def _number_classes(y: Any) -> tuple[NDArray, list[Any], list[int]]:
+    """Each row's class number, then each class's label and size."""
     values = np.asarray(y).ravel()
+    if values.dtype.kind in "biu" and values.min() == 0 and values.max() == 1:
+        classes = values.astype(np.uint8)  # the usual case is numbered already
+        n_ones = int(np.count_nonzero(classes))
+        return (
+            classes,
+            np.array([0, 1], values.dtype).tolist(),
+            [len(y) - n_ones, n_ones],
+        )
     classes, labels = pd.factorize(values, sort=True)
     if classes.min() < 0:
         missing = np.flatnonzero(classes < 0)
@@ -168,7 +177,8 @@ def _number_classes(y: Any) -> tuple[NDArray, list[Any]]:
             f"y holds {len(labels):,} different decimal numbers, so it looks like a "
             "measurement. Samplers need classes, such as y > threshold."
         )
-    return classes, labels.tolist()
+    sizes = np.bincount(classes).tolist()
+    return classes.astype(np.min_scalar_type(len(labels))), labels.tolist(), sizes
 
 
 def _take(data: Any, rows: NDArray, with_index: bool = True) -> Any:
