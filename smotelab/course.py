@@ -1,7 +1,7 @@
 """The learner's own copy of the course.
 
-`.smotelab/manifest-v1.json` maps each file's path to the SHA-256 of the version that
-was handed out. A file is replaced only while it still has that hash.
+`.smotelab/manifest-v1.json` maps each file's path to the fingerprint of the version
+that was handed out. A file is replaced only while it still has that fingerprint.
 """
 
 import json
@@ -99,8 +99,8 @@ def _deliver(names: list[str], source: Path, delivery: Delivery) -> None:
     handed_out = dict(before)
     for name in names:
         content, target = (source / name).read_bytes(), delivery.folder / name
-        ours = sha256(content).hexdigest()
-        theirs = sha256(target.read_bytes()).hexdigest() if target.is_file() else None
+        ours = _fingerprint(content)
+        theirs = _fingerprint(target.read_bytes()) if target.is_file() else None
         if theirs == ours:
             delivery.current.append(name)
         elif not os.path.lexists(target):
@@ -119,6 +119,16 @@ def _deliver(names: list[str], source: Path, delivery: Delivery) -> None:
         _write_whole(
             delivery.folder / MANIFEST, json.dumps(handed_out, indent=1).encode()
         )
+
+
+def _fingerprint(content: bytes) -> str:
+    """A SHA-256 blind to what Jupyter saves into a notebook that was only opened."""
+    with suppress(ValueError, LookupError, TypeError, AttributeError):  # no notebook
+        notebook = json.loads(content)
+        for key in ("kernelspec", "language_info"):
+            notebook["metadata"].pop(key, None)
+        content = json.dumps(notebook, sort_keys=True).encode()
+    return sha256(content).hexdigest()
 
 
 def _read_manifest(path: Path) -> dict[str, str]:

@@ -13,7 +13,7 @@ from typing import NamedTuple, cast
 from smotelab import course
 
 _PIP = f'"{sys.executable}" -m pip install'
-_REINSTALL = f"In the folder that you installed from, run: {_PIP} -c constraints.txt ."
+_REINSTALL = f"In the course's source folder, run: {_PIP} -c constraints.txt -e ."
 _LIBRARIES = [
     "numpy",
     "pandas",

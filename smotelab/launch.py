@@ -3,6 +3,7 @@
 import os
 import sysconfig
 from pathlib import Path
+from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyterlab.labapp import LabApp
@@ -29,7 +30,7 @@ def open_in_jupyterlab(folder: Path) -> None:
     # `!smotelab` in a cell must work though nobody activated the environment.
     scripts = sysconfig.get_path("scripts")
     os.environ["PATH"] = os.pathsep.join([scripts, *os.get_exec_path()])
-    LabApp.launch_instance(
+    server = LabApp.initialize_server(
         [
             *OFFLINE,
             f"--ServerApp.root_dir={folder}",
@@ -38,3 +39,11 @@ def open_in_jupyterlab(folder: Path) -> None:
             "--ServerApp.allow_root=True",
         ]
     )
+    server.web_app.settings["page_config_hook"] = _without_announcements
+    server.start()
+
+
+def _without_announcements(handler: object, page: dict[str, Any]) -> dict[str, Any]:
+    """With its feed off, JupyterLab would still ask whether the learner wants news."""
+    plugin = "@jupyterlab/apputils-extension:announcements"
+    return {**page, "disabledExtensions": [*page["disabledExtensions"], plugin]}

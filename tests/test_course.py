@@ -2,6 +2,7 @@ import json
 import os
 import sys
 from contextlib import closing
+from hashlib import sha256
 from pathlib import Path
 
 import nbformat
@@ -18,7 +19,7 @@ LESSON, WORKBOOK = "notebooks/01.ipynb", "exercises/01.ipynb"
 
 def write(path, text):
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text)
+    path.write_text(text, encoding="utf-8")
 
 
 @pytest.fixture
@@ -73,6 +74,24 @@ def test_a_changed_file_is_called_outdated_only_when_it_is(source, folder):
     assert (delivery.kept, delivery.outdated) == ([WORKBOOK], [])
 
 
+def test_a_notebook_that_was_only_opened_is_still_updated(source, tmp_path):
+    def save(folder, name, text, **metadata):
+        cell = nbformat.v4.new_code_cell(text, id="only")
+        notebook = nbformat.v4.new_notebook(cells=[cell], metadata=metadata)
+        nbformat.write(notebook, folder / name)
+
+    mine = tmp_path / "mine"
+    for name in (LESSON, WORKBOOK):
+        save(source, name, "first")
+    copy_course(mine, source)
+    save(mine, LESSON, "first", language_info={"name": "python", "version": "3.13"})
+    save(mine, WORKBOOK, "first ")
+    for name in (LESSON, WORKBOOK):
+        save(source, name, "second")
+    delivery = copy_course(mine, source)
+    assert (delivery.updated, delivery.kept) == ([LESSON], [WORKBOOK])
+
+
 def test_a_renamed_file_comes_back_fresh(source, folder):
     renamed = (folder / WORKBOOK).rename(folder / "exercises/old.ipynb")
     copy_course(folder, source)
@@ -101,8 +120,11 @@ def test_a_damaged_manifest_loses_nothing_and_heals(source, folder, damage):
 def test_format_1_is_paths_and_sha256(source, tmp_path):
     abc = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
     write(tmp_path / "old" / LESSON, "abc")
-    write(tmp_path / "old/.smotelab/manifest-v1.json", json.dumps({LESSON: abc}))
-    assert copy_course(tmp_path / "old", source).updated == [LESSON]
+    write(tmp_path / "old" / WORKBOOK, '{"metadata":{"kernelspec":1},"cells":["λ"]}')
+    notebook = sha256(rb'{"cells": ["\u03bb"], "metadata": {}}').hexdigest()
+    manifest = json.dumps({LESSON: abc, WORKBOOK: notebook})
+    write(tmp_path / "old/.smotelab/manifest-v1.json", manifest)
+    assert copy_course(tmp_path / "old", source).updated == [WORKBOOK, LESSON]
 
 
 def test_an_interrupted_update_leaves_whole_files(source, folder, monkeypatch):
