@@ -1,0 +1,380 @@
+"""Exercises for lesson 06: extreme imbalance."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from smotelab.checking import (
+    Calculation,
+    Call,
+    Choice,
+    Function,
+    Mistake,
+    Option,
+    Workbook,
+    numbers,
+)
+
+
+def _after_balancing(n_readings: int, one_in: int) -> list[int]:
+    n_faults = n_readings // one_in
+    n_normal = n_readings - n_faults
+    return [2 * n_faults, n_normal - n_faults]
+
+
+def _draw_log(rng: np.random.Generator) -> dict[str, Any]:
+    one_in = rng.choice([250, 400, 500, 800, 1_250, 2_000])
+    return {"n_readings": one_in * 100 * rng.integers(6, 40), "one_in": one_in}
+
+
+WHAT_BALANCING_LEAVES = Calculation(
+    name="what-balancing-leaves",
+    title="What is left of the log?",
+    prompt="""
+        A railway logs {n_readings:,} axle readings in all. One reading in every
+        {one_in:,} is a fault. You undersample the normal readings to r = 1.
+
+        Give the number of rows in the balanced table, both classes together, and
+        then the number of rows discarded.
+    """,
+    practice={"n_readings": 1_200_000, "one_in": 800},
+    draw=_draw_log,
+    solution=_after_balancing,
+    hints=[
+        "Count the faults first. They decide how many normal readings stay.",
+        "The balanced table has every fault, and as many normal readings. Whatever "
+        "else was among the {n_readings:,} is discarded.",
+    ],
+    explanation="The faults alone set the size of the table, however long the log is.",
+    mistakes=[
+        Mistake(
+            "left the faults out of the table",
+            lambda n_readings, one_in: np.divide(
+                _after_balancing(n_readings, one_in), [2, 1]
+            ),
+            "Your table holds only the normal readings that stay. The faults are in "
+            "it too.",
+            credit=0.5,
+        ),
+        Mistake(
+            "took the total for the majority",
+            lambda n_readings, one_in: [
+                2 * n_readings // one_in,
+                n_readings - n_readings // one_in,
+            ],
+            "The table is right, but your two numbers add up to more than "
+            "{n_readings:,}. That total already includes the faults.",
+            credit=0.5,
+        ),
+        Mistake(
+            "counted one class only",
+            lambda n_readings, one_in: [
+                n_readings // one_in,
+                n_readings - n_readings // one_in,
+            ],
+            "Those are the sizes of the two classes before any sampling. How many "
+            "normal readings join the faults?",
+        ),
+        Mistake(
+            "halved the log",
+            lambda n_readings: [n_readings / 2, n_readings / 2],
+            "Balance means that the two classes end up equal, not that half of the "
+            "rows stay.",
+        ),
+    ],
+)
+
+
+def _chance_of_vanishing(n_normal: int, n_faults: int, n_routine: int) -> float:
+    kept_share = n_faults / n_normal
+    return (1 - kept_share) ** n_routine
+
+
+ROUTINE_VANISHES = Calculation(
+    name="routine-vanishes",
+    title="Will the routine survive?",
+    prompt="""
+        A log has {n_normal:,} normal readings and {n_faults:,} faults. Of the normal
+        readings, {n_routine} come from a cleaning routine. You undersample to r = 1.
+
+        What is the chance, from 0 to 1, that **not one** cleaning reading is kept?
+        Treat each normal reading as kept or dropped independently of the others.
+    """,
+    practice={"n_normal": 400_000, "n_faults": 800, "n_routine": 150},
+    draw=lambda rng: {
+        "n_normal": 50_000 * rng.integers(6, 16),
+        "n_faults": 100 * rng.integers(6, 13),
+        "n_routine": 10 * rng.integers(12, 40),
+    },
+    solution=_chance_of_vanishing,
+    decimals=2,
+    hints=[
+        "What is the chance that one given normal reading is dropped?",
+        "All {n_routine} must be dropped, so multiply that chance by itself "
+        "{n_routine} times. Do not round it first.",
+    ],
+    explanation=(
+        "{n_routine} rows sounds like plenty, yet a random sampler can easily miss "
+        "them all, and it will not tell you."
+    ),
+    mistakes=[
+        Mistake(
+            "gave the chance that some survive",
+            lambda n_normal, n_faults, n_routine: (
+                1 - _chance_of_vanishing(n_normal, n_faults, n_routine)
+            ),
+            "That is the chance that at least one is kept. The question asks for the "
+            "opposite.",
+            credit=0.5,
+        ),
+        Mistake(
+            "stopped at one reading",
+            lambda n_normal, n_faults: 1 - n_faults / n_normal,
+            "That is the chance of dropping one given reading. The routine has "
+            "{n_routine}, and each is another chance to be kept.",
+        ),
+        Mistake(
+            "added the chances up",
+            lambda n_normal, n_faults, n_routine: 1 - n_routine * n_faults / n_normal,
+            "You added up the readings' chances of being kept, which counts twice any "
+            "draw that keeps two. Chances of independent events multiply.",
+        ),
+    ],
+)
+
+NIGHTLY_FALSE_ALARMS = Choice(
+    name="nightly-false-alarms",
+    title="An alarm at three every morning",
+    prompt="""
+        A forest watches a server. It was trained on two million readings, undersampled
+        at random to 400 normal ones and 400 failures. On untouched test readings its
+        ROC AUC is 0.99. Yet it gives its very highest risk every night, during a
+        harmless two-minute backup. What is the most promising repair?
+    """,
+    right=Option(
+        "Train again, with backup readings kept in the sample on purpose.",
+        "Two minutes a day is one reading in 720, so a sample of 400 holds about one "
+        "or none. The forest cannot learn that backups are harmless without seeing "
+        "some, and they are too few to dent the ROC AUC.",
+    ),
+    wrong=[
+        Option(
+            "Raise the threshold until the nightly alarms have stopped.",
+            "The backup gets the very highest risk. A threshold that silences it "
+            "silences the real failures too.",
+        ),
+        Option(
+            "Grow ten times as many trees on the same 800 rows, to steady the risks.",
+            "More trees make the forest steadier about the rows that it has. Think "
+            "about which rows it has.",
+        ),
+        Option(
+            "Add synthetic failures to those 800 rows with SMOTE.",
+            "That gives it more of the class that it already sees too readily. The "
+            "rows that it gets wrong are normal ones.",
+        ),
+    ],
+    hints=[
+        "What share of a day is two minutes?",
+        "How many backup readings would you expect among 400 drawn at random?",
+    ],
+)
+
+
+def kinds_lost(kinds: np.ndarray, kept: np.ndarray) -> list[int]:
+    """The kinds of row that have no row left, in rising order."""
+    return sorted(set(kinds.tolist()) - set(kinds[kept].tolist()))
+
+
+def _audit_cases(rng: np.random.Generator) -> list[tuple]:
+    cases = []
+    for n_lost in (2, 1, 0, 3, 2):
+        codes = rng.choice(np.arange(100, 140), size=5, replace=False)
+        kinds = rng.permutation(np.repeat(codes, [30, 6, 4, 3, 2]))
+        # One row of each surviving kind, and every row of the second commonest.
+        firsts = [np.argmax(kinds == code) for code in codes[: len(codes) - n_lost]]
+        cases.append((kinds, np.union1d(firsts, np.flatnonzero(kinds == codes[1]))))
+    return cases
+
+
+AUDIT_THE_SAMPLE = Function(
+    name="audit-the-sample",
+    title="Which kinds of row were lost?",
+    prompt="""
+        Write `kinds_lost(kinds, kept)`. `kinds` is a NumPy array with a whole-number
+        code for each normal reading, which says what the machine was doing. `kept` is
+        an array of the positions in `kinds` that a sampler kept.
+
+        Return a list of the codes that occur in `kinds` but in none of the kept rows:
+        each code once, in rising order. If nothing was lost, return an empty list.
+    """,
+    solution=kinds_lost,
+    cases=_audit_cases,
+    hints=[
+        "`kept` holds positions. `kinds[kept]` turns them into codes.",
+        "Subtract one `set` from another and sort the result, or use `np.setdiff1d`.",
+    ],
+    explanation=(
+        "Run this on `sample_indices_` after any heavy undersampling, with a column "
+        "such as site, shift or machine."
+    ),
+    mistakes=[
+        Mistake(
+            "took positions for codes",
+            lambda kinds, kept: np.setdiff1d(kinds, kept),
+            "You compare the codes with `kept` itself, but `kept` holds positions. "
+            "Look up the code at each.",
+        ),
+        Mistake(
+            "returned the survivors",
+            lambda kinds, kept: np.unique(kinds[kept]),
+            "Those are the kinds that survive. Return the others.",
+        ),
+        Mistake(
+            "listed every kind that lost a row",
+            lambda kinds, kept: np.unique(np.delete(kinds, kept)),
+            "You list each kind that lost some rows. A kind is lost only when it has "
+            "none left.",
+        ),
+        Mistake(
+            "repeated the codes",
+            lambda kinds, kept: np.sort(kinds[~np.isin(kinds, kinds[kept])]),
+            "The codes are right, but each comes once for every row. Give it once.",
+            credit=0.5,
+        ),
+    ],
+)
+
+
+def keep_every_kind(
+    kinds: np.ndarray, n_each: int, rng: np.random.Generator
+) -> np.ndarray:
+    """Positions of `n_each` random rows of each kind, or all that a kind has."""
+    kept = []
+    for kind in np.unique(kinds):
+        rows = np.flatnonzero(kinds == kind)
+        size = min(n_each, len(rows))
+        kept.append(rng.choice(rows, size=size, replace=False))
+    return np.concatenate(kept)
+
+
+def _keep_by_count(
+    kinds: np.ndarray, n_each: int, rng: np.random.Generator
+) -> np.ndarray:
+    """Positions of `n_each` random rows of each kind, or all that a kind has."""
+    kept = []
+    for kind in np.unique(kinds):
+        rows = np.flatnonzero(kinds == kind)
+        size = min(n_each, len(rows))
+        kept.append(rng.choice(len(rows), size=size, replace=False))
+    return np.concatenate(kept)
+
+
+def _keep_with(pick: Callable) -> Callable:
+    return lambda kinds, n_each, rng: np.concatenate(
+        [pick(np.flatnonzero(kinds == kind), n_each, rng) for kind in np.unique(kinds)]
+    )
+
+
+_WRONG_PLACES = "drew positions within a kind, not within the table"
+_REPEATS = "drew with replacement"
+_WRONG_SIZE = "kept the wrong number of rows"
+_NOT_RANDOM = "kept the same rows every time"
+
+
+def _kind_cases(rng: np.random.Generator) -> list[tuple]:
+    kinds = rng.permutation(np.repeat([3, 5, 8, 9], [300, 40, 12, 4]))
+    # The first two calls differ in their generator alone.
+    return [(kinds, n_each, rng.spawn(1)[0]) for n_each in (10, 10, 25, 3)]
+
+
+def _review_kept(calls: Sequence[Call]) -> str | None:
+    samples = [numbers(call.result) for call in calls]
+    repeats = False
+    for call, sample in zip(calls, samples, strict=True):
+        kinds, n_each, _ = call.arguments
+        if sample.ndim != 1 or not np.isin(sample, np.arange(len(kinds))).all():
+            return "Return one flat array of positions in `kinds`."
+        wanted = np.minimum(np.bincount(kinds), n_each)
+        if len(sample) != wanted.sum():
+            return _WRONG_SIZE
+        found = np.bincount(kinds[sample.astype(int)], minlength=len(wanted))
+        if (found != wanted).any():
+            return _WRONG_PLACES
+        repeats |= len(set(sample)) < len(sample)
+    if repeats:
+        return _REPEATS
+    return _NOT_RANDOM if set(samples[0]) == set(samples[1]) else None
+
+
+MEND_KEEP_EVERY_KIND = Function(
+    name="mend-keep-every-kind",
+    title="Find the bug: the routines still vanish",
+    prompt="""
+        `keep_every_kind` is meant to undersample without losing a kind of row. `kinds`
+        is an array with a code for each row, and `rng` is a NumPy `Generator`. It
+        should return the positions in `kinds` of `n_each` different rows of each kind,
+        drawn with `rng`, or of all the rows of a kind that has fewer. Their order does
+        not matter.
+
+        It returns the right number of positions, yet the rare kinds still go missing.
+        Mend it.
+    """,
+    solution=keep_every_kind,
+    buggy=_keep_by_count,
+    cases=_kind_cases,
+    review=_review_kept,
+    hints=[
+        "Try `kinds = np.array([0, 0, 0, 0, 1, 1])` with `n_each = 2`. Which positions "
+        "should come back for kind 1, and which do?",
+        "Given a number n, `rng.choice` draws from 0 to n − 1. Given an array, it "
+        "draws from the array.",
+    ],
+    explanation=(
+        "Every known kind now survives. The sample overstates the rare ones, so test "
+        "on untouched rows, as always."
+    ),
+    mistakes=[
+        Mistake(
+            _WRONG_PLACES,
+            _keep_by_count,
+            "The rows at your positions are not of the kinds that you drew them for. "
+            "Are they positions in the whole table?",
+        ),
+        Mistake(
+            _REPEATS,
+            _keep_with(lambda rows, n, rng: rng.choice(rows, min(n, len(rows)))),
+            "Each kind has its share, but some rows come twice. Draw without "
+            "replacement.",
+            credit=0.5,
+        ),
+        Mistake(
+            _WRONG_SIZE,
+            _keep_with(lambda rows, n, rng: rng.choice(rows, n)),
+            "The number of positions is now wrong. A kind gives `n_each` rows, or all "
+            "of its rows if it has fewer.",
+        ),
+        Mistake(
+            _NOT_RANDOM,
+            _keep_with(lambda rows, n, rng: rows[:n]),
+            "Each kind has its share, but you keep the same rows whatever `rng` is. "
+            "In a log, the first rows may all come from one day.",
+            credit=0.5,
+        ),
+    ],
+)
+
+WORKBOOK = Workbook(
+    lesson="06_extreme_imbalance",
+    title="Extreme imbalance",
+    introduction="Count what balancing throws away, then protect the rows that matter.",
+    minutes=25,
+    exercises=[
+        WHAT_BALANCING_LEAVES,
+        ROUTINE_VANISHES,
+        NIGHTLY_FALSE_ALARMS,
+        AUDIT_THE_SAMPLE,
+        MEND_KEEP_EVERY_KIND,
+    ],
+)

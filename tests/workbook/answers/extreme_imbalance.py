@@ -1,0 +1,31 @@
+"""Answers unlike the solutions and known mistakes. See test_exercises.py."""
+
+import numpy as np
+
+
+def keep_from_a_shuffle(kinds, n_each, rng):
+    kept = {}
+    for position in rng.permutation(len(kinds)):
+        kept.setdefault(kinds[position], []).append(int(position))
+    return sorted(row for rows in kept.values() for row in rows[:n_each])
+
+
+RIGHT = {
+    "audit-the-sample": [
+        lambda kinds, kept: np.setdiff1d(kinds, kinds[kept]),
+        lambda kinds, kept: [k for k in np.unique(kinds) if k not in kinds[kept]],
+    ],
+    "mend-keep-every-kind": [keep_from_a_shuffle],
+}
+
+WRONG = {
+    "audit-the-sample": [
+        lambda kinds, kept: len(np.setdiff1d(kinds, kinds[kept])),
+        lambda kinds, kept: np.setdiff1d(kinds, kinds[kept])[::-1],
+    ],
+    "mend-keep-every-kind": [
+        lambda kinds, n_each, rng: kinds[keep_from_a_shuffle(kinds, n_each, rng)],
+        lambda kinds, n_each, rng: np.arange(len(kinds)),
+        lambda kinds, n, rng: keep_from_a_shuffle(kinds, n, np.random.default_rng(0)),
+    ],
+}
