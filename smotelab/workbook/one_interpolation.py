@@ -1,0 +1,383 @@
+"""Exercises for lesson 08: one interpolation."""
+
+from typing import Any
+
+import numpy as np
+
+from smotelab.checking import Calculation, Choice, Function, Mistake, Option, Workbook
+from smotelab.formulas import interpolate
+
+
+def _draw_tumours(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, float]:
+    """Size rises toward the neighbour, and irregularity falls."""
+    x = rng.integers([15, 4, 6], [35, 7, 10]) / 10
+    neighbour = x + rng.integers([4, 1, -5], [12, 4, -1]) / 10
+    return x, neighbour.round(1), rng.choice([0.2, 0.3, 0.7, 0.8])
+
+
+def _draw_smudged(rng: np.random.Generator) -> dict[str, Any]:
+    x, neighbour, lam = _draw_tumours(rng)
+    new_size = interpolate(x, neighbour, lam)[0].round(2)
+    return {"x": x, "neighbour": neighbour, "new_size": new_size}
+
+
+def _lambda_behind(x: list, neighbour: list, new_size: float) -> float:
+    return (new_size - x[0]) / (neighbour[0] - x[0])
+
+
+def _rest_of_row(x: list, neighbour: list, new_size: float) -> np.ndarray:
+    direction = np.array(neighbour) - np.array(x)
+    lam = (new_size - x[0]) / direction[0]
+    return (np.array(x) + lam * direction)[1:]
+
+
+SMUDGED_ROW = Calculation(
+    name="smudged-row",
+    title="Restore the smudged row",
+    prompt="""
+        SMOTE made a row from the parent {x} and its neighbour {neighbour}. The columns
+        are size, density and irregularity. On the printout you can read only the new
+        row's size, {new_size}. What are its density and its irregularity?
+    """,
+    practice={"x": [1.8, 0.5, 0.9], "neighbour": [2.6, 0.7, 0.5], "new_size": 2.36},
+    draw=_draw_smudged,
+    solution=_rest_of_row,
+    decimals=2,
+    hints=[
+        "One λ serves the whole row, and the size gives it away.",
+        "λ is how far the size has moved from the parent's, divided by how far it is "
+        "to the neighbour's. Use it on the other two columns.",
+    ],
+    explanation="Given its two ends, a synthetic row holds just one new number: its λ.",
+    mistakes=[
+        Mistake(
+            "reversed the direction",
+            lambda x, neighbour, new_size: (
+                2 * np.array(x[1:]) - _rest_of_row(x, neighbour, new_size)
+            ),
+            "Neither number lies between its two ends. The direction is the neighbour "
+            "minus the parent.",
+        ),
+        Mistake(
+            "dropped a minus sign",
+            lambda x, neighbour, new_size: (
+                x[1:] + abs(_rest_of_row(x, neighbour, new_size) - x[1:])
+            ),
+            "The density is right. But the neighbour is less irregular than the "
+            "parent, and your row is more so.",
+            credit=0.5,
+        ),
+        Mistake(
+            "measured λ from the neighbour",
+            lambda x, neighbour, new_size: interpolate(
+                neighbour, x, _lambda_behind(x, neighbour, new_size)
+            )[1:],
+            "Your numbers are near one end, while the size is near the other. Measure "
+            "λ and take the step from the same end.",
+            credit=0.25,
+        ),
+        Mistake(
+            "assumed the midpoint",
+            lambda x, neighbour: interpolate(x, neighbour, 0.5)[1:],
+            "That is the midpoint, but {new_size} is not halfway between the sizes.",
+        ),
+        Mistake(
+            "stopped at the step",
+            lambda x, neighbour, new_size: _rest_of_row(x, neighbour, new_size) - x[1:],
+            "Those are the changes. Add them to the parent's values.",
+            credit=0.5,
+        ),
+    ],
+)
+
+
+def _candidates(x: Any, neighbour: Any, lam: float) -> dict[str, list]:
+    shares = {"on_line": [lam], "behind": [-lam], "boxed": [lam, 1 - lam, 0.5]}
+    rows = {name: interpolate(x, neighbour, share) for name, share in shares.items()}
+    rows |= {"x": x, "neighbour": neighbour, "shifted": np.add(x, lam / 2)}
+    return {name: np.round(row, 2).tolist() for name, row in rows.items()}
+
+
+SPOT_THE_SYNTHETIC_ROW = Choice(
+    name="spot-the-synthetic-row",
+    title="Which row did SMOTE make?",
+    prompt="""
+        Four students each made a row from the parent {x} and its neighbour
+        {neighbour}. Each chose their own λ between 0 and 1. Only one did it correctly.
+        Which row is theirs?
+    """,
+    practice=_candidates([3.0, 0.4, 0.8], [4.0, 0.6, 0.4], 0.3),
+    draw=lambda rng: _candidates(*_draw_tumours(rng)),
+    right=Option(
+        "{on_line}", "Every column has gone the same share of the way to the neighbour."
+    ),
+    wrong=[
+        Option(
+            "{behind}",
+            "Every column has moved away from the neighbour: the direction was "
+            "reversed.",
+        ),
+        Option(
+            "{boxed}",
+            "Each number is between its ends, but that is not enough. Work out the "
+            "share of the way for each column.",
+        ),
+        Option(
+            "{shifted}",
+            "Every column has risen by the same amount, even the one that should fall: "
+            "λ was added, not multiplied.",
+        ),
+    ],
+    hints=[
+        "Rule out any row with a number outside its two ends.",
+        "For the rest, work out λ from each column in turn. The three must agree.",
+    ],
+)
+
+
+def _two_areas(side: int, other_side: int, lam: float) -> list[float]:
+    new_side = side + lam * (other_side - side)
+    new_area = side**2 + lam * (other_side**2 - side**2)
+    return [new_area, new_side**2]
+
+
+IMPOSSIBLE_SQUARE = Calculation(
+    name="impossible-square",
+    title="A square that cannot exist",
+    prompt="""
+        A laboratory cuts square tissue samples, and records two columns: the side in
+        mm and the area in mm². SMOTE goes from a parent of side {side} toward a
+        neighbour of side {other_side}, with λ = {lam}.
+
+        Give the value in the new row's area column, and then the area that a real
+        square with the new row's side would have.
+    """,
+    practice={"side": 4, "other_side": 10, "lam": 0.25},
+    draw=lambda rng: {
+        "side": rng.integers(2, 7),
+        "other_side": rng.integers(8, 15),
+        "lam": rng.choice([0.2, 0.3, 0.4, 0.6, 0.7]),
+    },
+    solution=_two_areas,
+    decimals=2,
+    hints=[
+        "Write out both real rows as [side, area]. SMOTE does not know that one column "
+        "follows from the other.",
+        "Interpolate the areas for the first number. Interpolate the sides, then "
+        "square the result, for the second.",
+    ],
+    explanation=(
+        "The new row is between two real ones, and still no square. Where one column "
+        "follows from others by a curved rule, compute it after SMOTE."
+    ),
+    mistakes=[
+        Mistake(
+            "expected SMOTE to square the side",
+            lambda side, other_side, lam: [_two_areas(side, other_side, lam)[1]] * 2,
+            "The second number is right. But SMOTE squares nothing: it treats the area "
+            "as a column like any other.",
+            credit=0.5,
+        ),
+        Mistake(
+            "gave the side, not its square",
+            lambda side, other_side, lam: np.power(
+                _two_areas(side, other_side, lam), [1, 0.5]
+            ),
+            "Your second number is the new row's side. What area would that square "
+            "have?",
+            credit=0.5,
+        ),
+        Mistake(
+            "started from the neighbour",
+            lambda side, other_side, lam: _two_areas(other_side, side, lam),
+            "You walked from the neighbour. Start at the parent, of side {side}.",
+            credit=0.5,
+        ),
+    ],
+)
+
+
+def is_interpolation(row: np.ndarray, x: np.ndarray, neighbour: np.ndarray) -> bool:
+    """Whether one λ from 0 to 1 takes `x` toward `neighbour` and gives `row`."""
+    direction = neighbour - x
+    widest = np.argmax(abs(direction))  # a column that is safe to divide by
+    lam = (row[widest] - x[widest]) / direction[widest]
+    return bool(0 <= lam <= 1 and np.allclose(row, x + lam * direction))
+
+
+def _segment_cases(rng: np.random.Generator) -> list[tuple]:
+    cases = []
+    for shares in (0.37, -0.4, [0.2, 0.8, 0.5], 1.5, [0.3, 0.3, 0.9], 0.83, 0.11, 0.59):
+        x, neighbour, _ = _draw_tumours(rng)
+        cases.append((interpolate(x, neighbour, shares), x, neighbour))
+    for tied in range(3):
+        x, neighbour, lam = _draw_tumours(rng)
+        neighbour[tied] = x[tied]
+        row = interpolate(x, neighbour, lam)
+        cases += [(row, x, neighbour), (row + 0.3 * np.eye(3)[tied], x, neighbour)]
+    # Off by rounding error alone, which an exact comparison would refuse.
+    return [*cases, (cases[0][0] + [1e-14, -1e-14, 1e-14], *cases[0][1:])]
+
+
+def _is_in_box(row: np.ndarray, x: np.ndarray, neighbour: np.ndarray) -> bool:
+    return bool(((row - x) * (neighbour - row) >= 0).all())
+
+
+def _is_on_line(row: np.ndarray, x: np.ndarray, neighbour: np.ndarray) -> bool:
+    return bool(np.linalg.matrix_rank([row - x, neighbour - x], tol=1e-9) == 1)
+
+
+WRITE_IS_INTERPOLATION = Function(
+    name="write-is-interpolation",
+    title="Check a row by machine",
+    prompt="""
+        Write `is_interpolation(row, x, neighbour)`, for three NumPy arrays of floats of
+        the same length. Return `True` if a single λ from 0 to 1 gives
+        `row = x + λ * (neighbour - x)`, and `False` otherwise.
+
+        `x` and `neighbour` differ, but may be equal in some columns. Allow for
+        rounding error, as `np.allclose` does. No row tried is at an end, and none is
+        a near miss.
+    """,
+    solution=is_interpolation,
+    cases=_segment_cases,
+    hints=[
+        "Work out λ from one column, then see whether it rebuilds the whole row.",
+        "Pick a column where the direction is not zero, such as "
+        "`np.argmax(abs(direction))`. Check `0 <= lam <= 1` as well.",
+    ],
+    explanation=(
+        "That catches a reversed direction and a λ for each column. It cannot tell you "
+        "whether the row deserves its label."
+    ),
+    mistakes=[
+        Mistake(
+            "checked the box, not the line",
+            _is_in_box,
+            "You accept any row whose numbers each lie between their ends. They must "
+            "also be the same share of the way along.",
+            credit=0.25,
+        ),
+        Mistake(
+            "let λ leave 0 to 1",
+            _is_on_line,
+            "You accept rows on the right line but behind the parent or past the "
+            "neighbour. Check the size of λ.",
+            credit=0.5,
+        ),
+        Mistake(
+            "divided by a zero direction",
+            lambda row, x, neighbour: (
+                is_interpolation(row, x, neighbour) and (x != neighbour).all()
+            ),
+            "You refuse good rows when the two ends share a value. The direction is "
+            "zero in that column, so it cannot give you λ.",
+            credit=0.5,
+        ),
+        Mistake(
+            "skipped the columns that do not change",
+            lambda row, x, neighbour: is_interpolation(
+                row + (x == neighbour) * (x - row), x, neighbour
+            ),
+            "Where the two ends share a value, you accept anything. The row must have "
+            "that value too.",
+            credit=0.5,
+        ),
+    ],
+)
+
+
+def count_strays(X_new: np.ndarray, y_new: np.ndarray, n_real: int) -> int:
+    """How many synthetic rows have a majority row as their nearest real row."""
+    n_strays = 0
+    for row in X_new[n_real:]:
+        distances = np.linalg.norm(X_new[:n_real] - row, axis=1)
+        n_strays += int(y_new[np.argmin(distances)] == 0)
+    return n_strays
+
+
+def _strays_among_all(X_new: np.ndarray, y_new: np.ndarray, n_real: int) -> int:
+    """How many synthetic rows have a majority row as their nearest real row."""
+    n_strays = 0
+    for row in X_new[n_real:]:
+        distances = np.linalg.norm(X_new - row, axis=1)
+        n_strays += int(y_new[np.argmin(distances)] == 0)
+    return n_strays
+
+
+def _strays_by_second_nearest(X_new: np.ndarray, y_new: np.ndarray, n_real: int) -> int:
+    order = np.linalg.norm(X_new[n_real:, None] - X_new, axis=2).argsort()
+    return int(np.sum(y_new[order[:, 1]] == 0))
+
+
+def _stray_cases(rng: np.random.Generator) -> list[tuple]:
+    cases = []
+    for n_real, n_new in ((40, 25), (60, 45), (30, 31)):
+        X = rng.normal(size=(n_real, 2))
+        y = rng.permutation(np.repeat([0, 1], [n_real - 6, 6]))
+        ends = rng.permuted(np.tile(np.flatnonzero(y), (n_new, 1)), axis=1)
+        new = interpolate(X[ends[:, 0]], X[ends[:, 1]], rng.random((n_new, 1)))
+        cases.append((np.vstack([X, new]), np.append(y, [1] * n_new), n_real))
+    return cases
+
+
+MEND_STRAY_COUNT = Function(
+    name="mend-stray-count",
+    title="Find the bug: an audit that always passes",
+    prompt="""
+        `X_new` and `y_new` are the arrays that SMOTE returned: `n_real` real rows,
+        then the synthetic ones. The majority is class 0. `count_strays` should count
+        the synthetic rows whose nearest **real** row, by Euclidean distance, is of the
+        majority. There are no ties.
+
+        It returns 0 on every table, even where the classes are thoroughly mixed.
+        Mend it.
+    """,
+    solution=count_strays,
+    buggy=_strays_among_all,
+    cases=_stray_cases,
+    hints=[
+        "Print `distances.min()` inside the loop. Which row is that close?",
+        "Measure distances only to the first `n_real` rows.",
+    ],
+    explanation=(
+        "Synthetic rows vouch for themselves and for each other. Judge them by real "
+        "rows alone, and distrust a check that has never failed."
+    ),
+    mistakes=[
+        Mistake(
+            "let a row be its own nearest",
+            _strays_among_all,
+            "You still count 0 every time. Which row of `X_new` is nearest to a "
+            "synthetic row?",
+        ),
+        Mistake(
+            "let synthetic rows vouch for each other",
+            _strays_by_second_nearest,
+            "A row no longer finds itself, but it can still find another synthetic "
+            "row. Only real rows may count.",
+            credit=0.5,
+        ),
+        Mistake(
+            "counted the rows that are not strays",
+            lambda X_new, y_new, n_real: count_strays(X_new, 1 - y_new, n_real),
+            "You count the rows whose nearest real row is of the minority. The "
+            "majority is class 0.",
+            credit=0.5,
+        ),
+    ],
+)
+
+WORKBOOK = Workbook(
+    lesson="08_one_interpolation",
+    title="One interpolation",
+    introduction="You can make a synthetic row. Now audit the rows that others made.",
+    minutes=30,
+    exercises=[
+        SMUDGED_ROW,
+        IMPOSSIBLE_SQUARE,
+        SPOT_THE_SYNTHETIC_ROW,
+        WRITE_IS_INTERPOLATION,
+        MEND_STRAY_COUNT,
+    ],
+)

@@ -1,0 +1,42 @@
+"""Answers unlike the solutions and known mistakes. See test_exercises.py."""
+
+import math
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+
+def no_detour(row, x, neighbour):
+    by_way_of = math.dist(x, row) + math.dist(row, neighbour)
+    return np.isclose(by_way_of, math.dist(x, neighbour))
+
+
+def by_projection(row, x, neighbour):
+    way = neighbour - x
+    lam = (row - x) @ way / (way @ way)
+    return np.allclose(x + np.clip(lam, 0, 1) * way, row)
+
+
+def by_exact_comparison(row, x, neighbour):
+    moves = x != neighbour
+    lams = (row - x)[moves] / (neighbour - x)[moves]
+    return no_detour(row, x, neighbour) and len(set(lams)) == 1
+
+
+RIGHT = {
+    "write-is-interpolation": [no_detour, by_projection],
+    "mend-stray-count": [
+        lambda X, y, n: (1 - y[cdist(X[n:], X[:n]).argmin(axis=1)]).sum()
+    ],
+}
+
+WRONG = {
+    "write-is-interpolation": [
+        by_exact_comparison,
+        lambda row, x, neighbour: True,
+        lambda row, x, neighbour: no_detour(row[:2], x[:2], neighbour[:2]),
+    ],
+    "mend-stray-count": [
+        lambda X, y, n: (1 - y[cdist(X[n:], X[:n]).argmin(axis=1)]).mean()
+    ],
+}
