@@ -1,0 +1,301 @@
+"""Exercises for lesson 09: one minority row."""
+
+import numpy as np
+
+from smotelab.checking import Calculation, Choice, Function, Mistake, Option, Workbook
+
+
+def _fewest_and_k(n_rare: int, n_folds: int) -> list[int]:
+    most_held_back = int(np.ceil(n_rare / n_folds))
+    fewest = n_rare - most_held_back
+    return [fewest, fewest - 1]
+
+
+K_INSIDE_FOLDS = Calculation(
+    name="k-inside-folds",
+    title="The largest k inside folds",
+    prompt="""
+        A brewery has {n_rare} spoiled batches among thousands. You cross-validate with
+        {n_folds} stratified folds, which share the spoiled batches as evenly as they
+        can, and run SMOTE on the training rows of each turn.
+
+        Give the fewest spoiled batches that any turn trains on, and then the largest
+        k that works in every turn.
+    """,
+    practice={"n_rare": 11, "n_folds": 3},
+    draw=lambda rng: {"n_rare": rng.integers(7, 27), "n_folds": rng.integers(3, 6)},
+    solution=_fewest_and_k,
+    hints=[
+        "Deal the {n_rare} batches into {n_folds} piles. How big is the biggest pile?",
+        "The worst turn holds that pile back. Each batch that remains needs k others.",
+    ],
+    explanation="The unluckiest turn decides, since one error stops the whole run.",
+    mistakes=[
+        Mistake(
+            "counted the whole table",
+            lambda n_rare: [n_rare, n_rare - 1],
+            "That holds for the whole table. In each turn, one fold is held back from "
+            "SMOTE.",
+        ),
+        Mistake(
+            "took the best turn",
+            lambda n_rare, n_folds: np.subtract(n_rare - n_rare // n_folds, [0, 1]),
+            "That is the luckiest turn. {n_rare} does not divide evenly by {n_folds}, "
+            "so some folds hold back one more.",
+            credit=0.5,
+        ),
+        Mistake(
+            "let a row be its own neighbour",
+            lambda n_rare, n_folds: [_fewest_and_k(n_rare, n_folds)[0]] * 2,
+            "The count is right. But a batch cannot be its own neighbour.",
+            credit=0.5,
+        ),
+        Mistake(
+            "counted the fold held back",
+            lambda n_rare, n_folds: np.subtract(n_rare // n_folds, [0, 1]),
+            "That is the size of one fold. A turn tests on one fold, and trains on all "
+            "the others.",
+        ),
+    ],
+)
+
+READ_THE_NEIGHBOURS_ERROR = Choice(
+    name="read-the-neighbours-error",
+    title="Read the error",
+    prompt="""
+        imbalanced-learn's `SMOTE()` stops on a table of 900 rows with this message:
+
+        `Expected n_neighbors <= n_samples_fit, but n_neighbors = 6, n_samples_fit = 4`
+
+        What does it tell you?
+    """,
+    right=Option(
+        "The rare class has 4 rows here, so `k_neighbors` can be 3 at most.",
+        "`n_samples_fit` counts the minority rows, and each of 4 rows has 3 others. "
+        "The 6 is the default k of 5, plus the row itself.",
+    ),
+    wrong=[
+        Option(
+            "The rare class has 4 rows here, so `k_neighbors` can be 4 at most.",
+            "The search asks for k + 1 rows, which is why the default k of 5 shows as "
+            "6. What would it ask for with this k?",
+        ),
+        Option(
+            "The rare class has 6 rows here, of which only 4 are different.",
+            "imbalanced-learn does not look for repeated rows. The 6 is how many rows "
+            "the search wants, not how many it has.",
+        ),
+        Option(
+            "The table has 4 columns, so `k_neighbors` can be 3 at most.",
+            "In scikit-learn a sample is a row. The columns put no limit on k.",
+        ),
+    ],
+    hints=[
+        "SMOTE searches for neighbours among the rows of one class only.",
+        "The default k is 5, yet the message says 6. Which extra row does it find?",
+    ],
+)
+
+TWO_ROWS_PADDED = Choice(
+    name="two-rows-padded",
+    title="Two rows, padded",
+    prompt="""
+        A table has two different minority rows. To get past the error, a colleague
+        repeats each until there are ten of it, twenty rows in all. Then she runs
+        imbalanced-learn's SMOTE with k = 5. What are the new rows?
+    """,
+    right=Option(
+        "Exact copies of the two real rows.",
+        "Each row has nine twins at distance 0, so its five nearest are all twins. "
+        "Without the padding, k = 1 would at least have drawn the line between them.",
+    ),
+    wrong=[
+        Option(
+            "Points spread along the line between the two rows.",
+            "For that, one row must be among the other's five nearest. List the rows "
+            "by distance from one of the twenty.",
+        ),
+        Option(
+            "About half copies, and half points on that line.",
+            "That would be so if the partner came from all the other 19 rows. It comes "
+            "from the five nearest.",
+        ),
+        Option(
+            "There are none: the library sees the repeats and raises an error.",
+            "imbalanced-learn only counts the rows, and twenty is enough for k = 5.",
+        ),
+    ],
+    hints=[
+        "Stand on one of the twenty rows. How far away are the other nineteen?",
+        "Which five of those are nearest, and what is the direction to them?",
+    ],
+)
+
+
+def k_for_every_turn(y: np.ndarray, turns: list) -> int:
+    """The largest k that SMOTE can use in every turn, or 0 if there is none."""
+    fewest = min(np.sum(y[train] == 1) for train, test in turns)
+    return max(int(fewest) - 1, 0)
+
+
+def _turn_cases(rng: np.random.Generator) -> list[tuple]:
+    cases = []
+    for rare_by_fold in ([2, 4, 3], [1, 1, 0, 0], [6, 2, 3, 2, 1], [0, 3], [2, 2, 5]):
+        fold = np.repeat(np.arange(len(rare_by_fold)), 15)
+        y = np.concatenate([np.arange(15) < n for n in rare_by_fold]).astype(int)
+        order = rng.permutation(len(y))
+        y, fold = y[order], fold[order]
+        turns = [
+            (np.flatnonzero(fold != held), np.flatnonzero(fold == held))
+            for held in range(len(rare_by_fold))
+        ]
+        cases.append((y, turns))
+    return cases
+
+
+WRITE_K_FOR_EVERY_TURN = Function(
+    name="write-k-for-every-turn",
+    title="Find k before the run fails",
+    prompt="""
+        Write `k_for_every_turn(y, turns)`. `y` is a NumPy array of labels, with 1 for
+        the rare class and 0 otherwise. `turns` is a list of `(train, test)` pairs, each
+        an array of positions in `y`. The folds need not be stratified.
+
+        Return the largest k that SMOTE can use on the training rows of every turn.
+        Return 0 if some turn allows no k at all.
+    """,
+    solution=k_for_every_turn,
+    cases=_turn_cases,
+    hints=[
+        "`y[train].sum()` counts one turn's rare training rows.",
+        "Take the smallest count, subtract the row itself, and use `max` to stay at 0 "
+        "or above.",
+    ],
+    explanation="If this gives 0, no setting will save SMOTE. Find more real rows.",
+    mistakes=[
+        Mistake(
+            "counted the whole table",
+            lambda y, turns: y.sum() - 1,
+            "You count the rare rows of the whole table. SMOTE sees only a turn's "
+            "training rows.",
+        ),
+        Mistake(
+            "let a row be its own neighbour",
+            lambda y, turns: min(y[train].sum() for train, _ in turns),
+            "That is the fewest rare training rows. How many neighbours does each of "
+            "them have?",
+            credit=0.5,
+        ),
+        Mistake(
+            "took the best turn",
+            lambda y, turns: max(y[train].sum() for train, _ in turns) - 1,
+            "Your k suits the turn with the most rare rows. It has to work in all.",
+        ),
+        Mistake(
+            "counted the fold held back",
+            lambda y, turns: k_for_every_turn(y, [turn[::-1] for turn in turns]),
+            "You count the test rows. The training rows come first in each pair.",
+        ),
+        Mistake(
+            "went below zero",
+            lambda y, turns: min(y[train].sum() for train, _ in turns) - 1,
+            "When a turn trains on no rare rows at all, you return −1.",
+            credit=0.75,
+        ),
+    ],
+)
+
+
+def count_new_points(real: np.ndarray, synthetic: np.ndarray) -> int:
+    """How many different rows `synthetic` has that `real` does not."""
+    before = np.unique(real, axis=0)
+    after = np.unique(np.vstack([real, synthetic]), axis=0)
+    return len(after) - len(before)
+
+
+def _count_new_values(real: np.ndarray, synthetic: np.ndarray) -> int:
+    """How many different rows `synthetic` has that `real` does not."""
+    before = np.unique(real)
+    after = np.unique(np.vstack([real, synthetic]))
+    return len(after) - len(before)
+
+
+def _padded_cases(rng: np.random.Generator) -> list[tuple]:
+    cases = []
+    for n_distinct, n_repeats, n_new in ((3, 1, 4), (1, 6, 0), (2, 3, 2), (4, 2, 7)):
+        rows = rng.normal(size=(n_distinct + n_new, 3))
+        rows[-1, 0] = rows[0, 0]  # a new row may share a value with a real one
+        real = rows[:n_distinct].repeat(n_repeats, axis=0)
+        cases.append((real, rng.permutation(np.vstack([rows, rows[-2:]]))))
+    return cases
+
+
+MEND_NEW_POINT_COUNT = Function(
+    name="mend-new-point-count",
+    title="Find the bug: more points than rows",
+    prompt="""
+        `count_new_points` is meant to expose a SMOTE that only copies. Both arguments
+        are 2-D arrays with the same columns, and either may repeat rows. It should
+        return how many **different** rows of `synthetic` are not in `real`. Rows are
+        the same only if they are exactly equal.
+
+        It rightly gives 0 for pure copies. But for 10 synthetic rows of three
+        columns, it reports 30 new points. Mend it.
+    """,
+    solution=count_new_points,
+    buggy=_count_new_values,
+    cases=_padded_cases,
+    hints=[
+        "Print `np.unique(np.array([[1, 2], [1, 2], [3, 4]]))`. Are those rows?",
+        "`np.unique` takes an `axis`. Both calls need it.",
+    ],
+    explanation=(
+        "Class counts cannot tell SMOTE from copying, and this can. If it gives 0, you "
+        "have only oversampled."
+    ),
+    mistakes=[
+        Mistake(
+            "counted values, not rows",
+            _count_new_values,
+            "You still count single numbers, so each new row counts once for every "
+            "column.",
+        ),
+        Mistake(
+            "mended one call of two",
+            lambda real, synthetic: (
+                len(np.unique(np.vstack([real, synthetic]), axis=0))
+                - len(np.unique(real))
+            ),
+            "`after` now holds rows, but `before` still holds single numbers.",
+            credit=0.5,
+        ),
+        Mistake(
+            "counted copies of real rows",
+            lambda real, synthetic: len(np.unique(synthetic, axis=0)),
+            "You count every different synthetic row, even one that copies a real row.",
+            credit=0.25,
+        ),
+        Mistake(
+            "assumed that the real rows differ",
+            lambda real, synthetic: (
+                len(np.unique(np.vstack([real, synthetic]), axis=0)) - len(real)
+            ),
+            "You subtract every real row, but in a padded table some are repeats.",
+            credit=0.5,
+        ),
+    ],
+)
+
+WORKBOOK = Workbook(
+    lesson="09_one_minority_row",
+    title="One minority row",
+    introduction="See a tiny class's troubles coming, and catch a SMOTE that copies.",
+    minutes=25,
+    exercises=[
+        K_INSIDE_FOLDS,
+        READ_THE_NEIGHBOURS_ERROR,
+        TWO_ROWS_PADDED,
+        WRITE_K_FOR_EVERY_TURN,
+        MEND_NEW_POINT_COUNT,
+    ],
+)
