@@ -1,0 +1,387 @@
+"""Exercises for lesson 10: λ at its limits."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from smotelab.checking import (
+    Calculation,
+    Call,
+    Choice,
+    Function,
+    Mistake,
+    Option,
+    Workbook,
+    numbers,
+)
+from smotelab.formulas import interpolate
+
+
+def _limits(parent_size: float, neighbour_size: float) -> list[float]:
+    direction = neighbour_size - parent_size
+    return [parent_size + direction, -parent_size / direction]
+
+
+def _draw_sizes(rng: np.random.Generator) -> dict[str, Any]:
+    smaller = rng.integers(4, 20)
+    larger = smaller + rng.choice([4, 5, 8, 10, 20])
+    return {"parent_size": larger / 10, "neighbour_size": smaller / 10}
+
+
+WALK_TO_ZERO = Calculation(
+    name="walk-to-zero",
+    title="To the limit, and past it",
+    prompt="""
+        A parent tumour measures {parent_size} cm, and its neighbour {neighbour_size}
+        cm. Give the size of the new row at λ = 1, and then the λ at which its size
+        would reach 0 cm.
+    """,
+    practice={"parent_size": 2.1, "neighbour_size": 0.9},
+    draw=_draw_sizes,
+    solution=_limits,
+    decimals=2,
+    hints=[
+        "Write the size as the parent's plus λ times the direction. Mind the sign.",
+        "Each whole unit of λ takes off the gap between the two sizes. How many such "
+        "gaps fit into {parent_size}?",
+    ],
+    explanation=(
+        "The impossible sizes all lie past λ = 1. Up to there, a value stays between "
+        "two that were really measured."
+    ),
+    mistakes=[
+        Mistake(
+            "swapped parent and neighbour",
+            lambda parent_size, neighbour_size: _limits(neighbour_size, parent_size),
+            "You walk from the neighbour toward the parent. λ = 0 is the parent.",
+        ),
+        Mistake(
+            "lost the sign of λ",
+            lambda parent_size, neighbour_size: np.multiply(
+                _limits(parent_size, neighbour_size), [1, -1]
+            ),
+            "The size is right. But a negative λ goes behind the parent, where these "
+            "tumours get larger.",
+            credit=0.5,
+        ),
+        Mistake(
+            "counted λ from the neighbour",
+            lambda parent_size, neighbour_size: np.subtract(
+                _limits(parent_size, neighbour_size), [0, 1]
+            ),
+            "The size is right, and your λ is the stretch beyond the neighbour. Count "
+            "it from the parent.",
+            credit=0.5,
+        ),
+    ],
+)
+
+
+def _synthetic_variance(real_variance: int, lam: float) -> float:
+    share_kept = (1 - lam) ** 2 + lam**2
+    return share_kept * real_variance
+
+
+VARIANCE_AT_ONE_LAMBDA = Calculation(
+    name="variance-at-one-lambda",
+    title="How much variance is left?",
+    prompt="""
+        In a wide table, one column of the minority has a variance of {real_variance}.
+        In that column a parent and its neighbour are unrelated. What variance do you
+        expect among the synthetic rows that were made with λ = {lam}?
+    """,
+    practice={"real_variance": 50, "lam": 0.2},
+    draw=lambda rng: {
+        "real_variance": 10 * rng.integers(2, 13),
+        "lam": rng.choice([0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9]),
+    },
+    solution=_synthetic_variance,
+    decimals=1,
+    hints=[
+        "The row mixes 1 − λ of the parent with λ of the neighbour.",
+        "Multiplying a column by a number multiplies its variance by that number's "
+        "square. Do this for both parts, and add them.",
+    ],
+    explanation="Any λ strictly between 0 and 1 gives less than {real_variance}.",
+    mistakes=[
+        Mistake(
+            "did not square the weights",
+            lambda real_variance: real_variance,
+            "The weights add up to 1, which keeps the mean. Variance goes by their "
+            "squares.",
+        ),
+        Mistake(
+            "used the average over all λ",
+            lambda real_variance: real_variance * 2 / 3,
+            "Two thirds is the average over every λ. These rows all have λ = {lam}.",
+            credit=0.25,
+        ),
+        Mistake(
+            "left out the neighbour",
+            lambda real_variance, lam: real_variance * (1 - lam) ** 2,
+            "That is the parent's part. The neighbour varies too.",
+            credit=0.25,
+        ),
+        Mistake(
+            "gave the share kept",
+            lambda lam: _synthetic_variance(1, lam),
+            "{answer} is the share that is kept. Of what?",
+            credit=0.5,
+        ),
+    ],
+)
+
+NARROW_LAMBDA = Choice(
+    name="narrow-lambda",
+    title="Keep away from the ends",
+    prompt="""
+        To avoid near-copies, a colleague changes SMOTE to draw λ only from 0.4 to 0.6.
+        The table has a hundred unrelated columns. Compared with ordinary SMOTE, what
+        happens to the synthetic rows?
+    """,
+    right=Option(
+        "They are farther from their two ends, and their variance falls.",
+        "A mix near half and half is as far from both ends as a row can get, and it "
+        "cancels the most: about a half of the variance is left, not two thirds.",
+    ),
+    wrong=[
+        Option(
+            "They are farther from their two ends, and their variance rises.",
+            "Unlike its parents is not the same as spread out. What does averaging two "
+            "rows do to their extremes?",
+        ),
+        Option(
+            "They are farther from their two ends, and their variance is the same.",
+            "The average λ is still 0.5, which keeps the mean. The variance depends on "
+            "the squares of the two weights.",
+        ),
+        Option(
+            "They are nearer to their two ends, and their variance falls.",
+            "The rows near an end are those with λ near 0 or 1, and she has just ruled "
+            "those out.",
+        ),
+    ],
+    hints=[
+        "Where on the line is a row farthest from the nearer end?",
+        "Work out (1 − λ)² + λ² at λ = 0.5, and compare it with two thirds.",
+    ],
+)
+
+
+def share_out_of_range(rows: np.ndarray, real: np.ndarray) -> float:
+    """Share of `rows` with a value outside its column's range in `real`."""
+    outside = (rows < real.min(axis=0)) | (rows > real.max(axis=0))
+    return float(outside.any(axis=1).mean())
+
+
+def _range_cases(rng: np.random.Generator) -> list[tuple]:
+    cases = []
+    for n_columns in (2, 3, 4):
+        centres = 10 * np.arange(n_columns)
+        real = rng.normal(centres, 1, size=(12, n_columns))
+        fresh = rng.normal(centres, 1.5, size=(25 + n_columns, n_columns))
+        # Copies sit on the very edge, and the last two rows are outside everywhere.
+        cases.append((np.vstack([fresh, real, centres - 9, centres + 9]), real))
+    return cases
+
+
+def _outside(rows: np.ndarray, real: np.ndarray, axis: int | None = 0) -> np.ndarray:
+    return (rows < real.min(axis=axis)) | (rows > real.max(axis=axis))
+
+
+WRITE_SHARE_OUT_OF_RANGE = Function(
+    name="write-share-out-of-range",
+    title="Who is outside the fence?",
+    prompt="""
+        Write `share_out_of_range(rows, real)`, for two 2-D NumPy arrays with the same
+        columns. A row is out of range if, in at least one column, it is below the
+        smallest or above the largest value that `real` has in that column. A value
+        equal to either is in range.
+
+        Return the share of `rows` that are out of range, from 0 to 1, unrounded.
+    """,
+    solution=share_out_of_range,
+    cases=_range_cases,
+    hints=[
+        "`real.min(axis=0)` gives each column's smallest value.",
+        "Join the two comparisons with `|`, ask `.any(axis=1)` of each row, and take "
+        "the mean.",
+    ],
+    explanation=(
+        "For SMOTE's rows this is always 0. For new real rows it is not, and it grows "
+        "with the number of columns."
+    ),
+    mistakes=[
+        Mistake(
+            "used one range for all columns",
+            lambda rows, real: _outside(rows, real, None).any(axis=1).mean(),
+            "You take the smallest and largest value of the whole table. Each column "
+            "has its own range.",
+        ),
+        Mistake(
+            "counted values, not rows",
+            lambda rows, real: _outside(rows, real).mean(),
+            "That is the share of single values out of range. One such value puts its "
+            "whole row out.",
+            credit=0.25,
+        ),
+        Mistake(
+            "required every column",
+            lambda rows, real: _outside(rows, real).all(axis=1).mean(),
+            "You count a row only when all its columns are out of range. One is "
+            "enough.",
+            credit=0.25,
+        ),
+        Mistake(
+            "counted the edge as outside",
+            lambda rows, real: (
+                ((rows <= real.min(axis=0)) | (rows >= real.max(axis=0)))
+                .any(axis=1)
+                .mean()
+            ),
+            "You count a value on the very edge as outside, so even a copy of a real "
+            "row can fail.",
+            credit=0.5,
+        ),
+        Mistake(
+            "returned a count",
+            lambda rows, real: _outside(rows, real).any(axis=1).sum(),
+            "That is how many rows are out of range. Return their share.",
+            credit=0.5,
+        ),
+    ],
+)
+
+
+def rows_between(
+    x: np.ndarray, neighbour: np.ndarray, n_new: int, rng: np.random.Generator
+) -> np.ndarray:
+    """`n_new` rows spread at random along the line from `x` to `neighbour`."""
+    lams = rng.uniform(0, 1, size=(n_new, 1))
+    return x + lams * (neighbour - x)
+
+
+def _rows_at_the_ends(
+    x: np.ndarray, neighbour: np.ndarray, n_new: int, rng: np.random.Generator
+) -> np.ndarray:
+    """`n_new` rows spread at random along the line from `x` to `neighbour`."""
+    lams = rng.choice([0, 1], size=(n_new, 1))
+    return x + lams * (neighbour - x)
+
+
+def _rows_with(draw: Callable) -> Callable:
+    return lambda x, neighbour, n, rng: interpolate(x, neighbour, draw(rng, n, len(x)))
+
+
+_ONLY_ENDS = "drew only the limits"
+_OFF_LINE = "drew a λ for each column"
+_PAST_ENDS = "drew λ outside 0 to 1"
+_FEW_PLACES = "drew from a few values of λ"
+_UNEVEN = "did not draw λ evenly"
+# Uniform draws stray this far from even spacing less than once in ten million times.
+_N_DRAWS, _MOST_UNEVENNESS = 2_000, 0.07
+
+
+def _line_cases(rng: np.random.Generator) -> list[tuple]:
+    return [
+        (rng.uniform(1, 3, width), rng.uniform(4, 6, width), n_new, rng.spawn(1)[0])
+        for width, n_new in ((3, _N_DRAWS), (2, 7), (2, 7))
+    ]
+
+
+def _review_line(calls: Sequence[Call]) -> str | None:
+    drawn = []
+    for call in calls:
+        x, neighbour, n_new, _ = call.arguments
+        shares = (numbers(call.result, (n_new, len(x))) - x) / (neighbour - x)
+        if not np.allclose(shares, shares[:, :1], atol=1e-5):
+            return _OFF_LINE
+        drawn.append(np.sort(shares[:, 0].round(5)))
+    lams = drawn[0]
+    if np.isin(lams, [0, 1]).all():
+        return _ONLY_ENDS
+    if lams[0] < 0 or lams[-1] > 1:
+        return _PAST_ENDS
+    if len(np.unique(lams)) < _N_DRAWS / 2:
+        return _FEW_PLACES
+    if abs(lams - np.linspace(0, 1, _N_DRAWS)).max() > _MOST_UNEVENNESS:
+        return _UNEVEN
+    if np.allclose(drawn[1], drawn[2], atol=1e-4):
+        return "Your values of λ are the same at every call. Draw them from `rng`."
+    return None
+
+
+MEND_ROWS_BETWEEN = Function(
+    name="mend-rows-between",
+    title="Find the bug: variance too good to be true",
+    prompt="""
+        A colleague is pleased that his SMOTE keeps all of the real variance. You are
+        suspicious, and find this function inside it. `x` and `neighbour` are arrays of
+        floats, and `rng` is a NumPy `Generator`.
+
+        Mend it, so that it returns `n_new` rows, each with its own λ, drawn from `rng`
+        with every value from 0 to 1 equally likely.
+    """,
+    solution=rows_between,
+    buggy=_rows_at_the_ends,
+    cases=_line_cases,
+    review=_review_line,
+    hints=[
+        "Which values of λ keep all the variance? Print `lams`.",
+        "`rng.choice` picks from the items of a list. You want a method that draws "
+        "from the whole stretch between two numbers.",
+    ],
+    explanation=(
+        "He had written random oversampling. The variance will now fall, as it does "
+        "for any true SMOTE."
+    ),
+    mistakes=[
+        Mistake(
+            _ONLY_ENDS,
+            _rows_at_the_ends,
+            "Every row is still a copy of one end or the other. Which values can your "
+            "λ take?",
+        ),
+        Mistake(
+            _OFF_LINE,
+            _rows_with(lambda rng, n, width: rng.random((n, width))),
+            "Your rows are off the line. One λ has to serve all the columns of a row.",
+            credit=0.5,
+        ),
+        Mistake(
+            _PAST_ENDS,
+            _rows_with(lambda rng, n, width: rng.normal(0, 1, (n, 1))),
+            "Some rows land behind the parent or past the neighbour. λ must stay "
+            "within 0 to 1.",
+        ),
+        Mistake(
+            _FEW_PLACES,
+            _rows_with(lambda rng, n, width: rng.choice([0, 0.5, 1], (n, 1))),
+            "Your rows pile up on the same few spots. Each needs a λ of its own, which "
+            "can be any number in the range.",
+            credit=0.25,
+        ),
+        Mistake(
+            _UNEVEN,
+            _rows_with(lambda rng, n, width: rng.uniform(0.25, 0.75, (n, 1))),
+            "Your rows are on the line, but favour part of it. Every λ from 0 to 1 "
+            "should be equally likely.",
+            credit=0.5,
+        ),
+    ],
+)
+
+WORKBOOK = Workbook(
+    lesson="10_lambda_at_its_limits",
+    title="λ at its limits",
+    introduction="Take λ to its ends and past them, and measure the spread it leaves.",
+    minutes=25,
+    exercises=[
+        WALK_TO_ZERO,
+        VARIANCE_AT_ONE_LAMBDA,
+        NARROW_LAMBDA,
+        WRITE_SHARE_OUT_OF_RANGE,
+        MEND_ROWS_BETWEEN,
+    ],
+)
