@@ -24,7 +24,7 @@ class Sampler(BaseEstimator):
         if all(isinstance(name, str) for name in names):
             self.feature_names_in_ = names
         else:
-            vars(self).pop("feature_names_in_", None)
+            self.__dict__.pop("feature_names_in_", None)
         return resampled
 
     def fit(self, X: Any, y: Any) -> Self:

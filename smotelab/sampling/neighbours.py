@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from smotelab.sampling.blocks import blocks, for_each
 from smotelab.sampling.memory import require_memory
 from smotelab.sampling.points import Points
-from smotelab.sampling.shortlist import ProductShortlist, choose_shortlist
+from smotelab.sampling.products import ProductShortlist
+from smotelab.sampling.shortlist import TreeShortlist, choose_shortlist
 
 
 def nearest_neighbours(points: Points, k: int) -> NDArray:
@@ -100,8 +101,12 @@ class NeighbourSearch:
     def visit(self, use: Callable[[NDArray, NDArray, NDArray], None]) -> None:
         """Call use(rows, others nearest first, squared distances) on every block."""
 
+        asked = self._among_searched(self.asked)
+        if isinstance(self._shortlist, TreeShortlist):
+            asked = self._shortlist.side_by_side(asked)
+
         def rank(part: slice) -> None:
-            for ranked in self._ranked(self.asked[part]):
+            for ranked in self._ranked(asked[part]):
                 use(*ranked)
 
         parts = blocks(len(self.asked), 1, self._shortlist.rows_at_once)
@@ -112,13 +117,16 @@ class NeighbourSearch:
         distinct, position = np.unique(self.stand_in(rows), return_inverse=True)
         closest = np.empty(len(distinct))
         for part in blocks(len(distinct), 1, self._shortlist.rows_at_once):
-            for block, _, distances in self._ranked(distinct[part]):
+            for block, _, distances in self._ranked(
+                self._among_searched(distinct[part])
+            ):
                 closest[distinct.searchsorted(block)] = distances[:, 0]
         return closest[position]
 
+    def _among_searched(self, rows: NDArray) -> NDArray:
+        return rows if self._searched is None else self._searched.searchsorted(rows)
+
     def _ranked(self, rows: NDArray) -> Iterator[tuple[NDArray, NDArray, NDArray]]:
-        if self._searched is not None:
-            rows = self._searched.searchsorted(rows)
         for block, others in self._shortlist(rows):
             if self._searched is not None:
                 block, others = self._searched[block], self._searched[others]

@@ -1,11 +1,14 @@
 """Rows as points, and the one definition of the distance between two of them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from smotelab.sampling.blocks import blocks
+
+Candidates = Iterator[tuple[NDArray, NDArray]]  # rows, and who may be their neighbours
 
 
 @dataclass

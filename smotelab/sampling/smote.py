@@ -68,7 +68,7 @@ class SMOTE(Sampler):
         recipes = [self._grow(features, c, n, rng) for c, n in n_new.items()]
         X = with_new_rows(features, recipes)
         self._recipes = [recipe._replace(donors=[]) for recipe in recipes]
-        vars(self).pop("origin_", None)  # built from the recipes on first use
+        self.__dict__.pop("origin_", None)  # built from the recipes on first use
         return table.grown(X, n_new)
 
     def _grow(
@@ -97,6 +97,7 @@ class SMOTE(Sampler):
         lam = rng.random(n_new)
         # 5. Categories have no in-between, so the neighbours vote.
         donors = [vote(column, nearest, parent, rng) for column in minority.categories]
+        # 6. with_new_rows then writes parent + lam * (neighbour - parent).
         return Recipe(rows, parent, neighbour, lam, donors)
 
     def _parent_weights(self, features: Features, class_: int) -> NDArray:
@@ -127,12 +128,11 @@ def vote(
     """For each new row, a neighbour with the commonest level. Ties draw lots."""
     n_rows, k = nearest.shape
     # One number for each (row, level), so that one count serves every row.
-    ballots = (
-        np.arange(n_rows)[:, None] * (levels.max() + 1) + levels[nearest]
-    ).ravel()
+    ballots = np.arange(n_rows)[:, None] * (levels.max() + 1) + levels[nearest]
     _, ballot, counts = np.unique(ballots, return_inverse=True, return_counts=True)
     votes = counts[ballot].reshape(n_rows, k)
     wins = votes == votes.max(axis=1, keepdims=True)
+    # nearest[wins] lists every row's winners, one row after another.
     n_winners = wins.sum(axis=1)
     first_winner = n_winners.cumsum() - n_winners
     lot = (rng.random(len(parent)) * n_winners[parent]).astype(np.intp)

@@ -56,7 +56,12 @@ class Table:
         if sparse.issparse(X):
             row_bytes = X.nnz / len(self) * (X.dtype.itemsize + 8)
         elif isinstance(X, pd.DataFrame):
-            row_bytes = sum(getattr(t, "itemsize", 8) for t in X.dtypes.tolist())
+            # A column of pandas' own types also needs a list of rows to copy.
+            dtypes = X.dtypes.tolist()
+            row_bytes = sum(
+                t.itemsize if isinstance(t, np.dtype) else 16 for t in dtypes
+            )
+            row_bytes += 0 if X.index.dtype.kind in "iu" else 80  # "synthetic-..."
         else:
             widened = as_floats and X.dtype.kind in "biu"
             row_bytes = X.shape[1] * (8 if widened else X.dtype.itemsize)

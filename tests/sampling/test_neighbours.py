@@ -6,7 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from threadpoolctl import threadpool_limits
 
-from smotelab.sampling import SMOTE, EditedNearestNeighbours, TomekLinks, blocks
+from smotelab.sampling import (
+    SMOTE,
+    EditedNearestNeighbours,
+    TomekLinks,
+    blocks,
+    products,
+)
 from smotelab.sampling import neighbours as module
 from smotelab.sampling import shortlist as shortlists
 from smotelab.sampling.neighbours import class_votes, nearest_neighbours
@@ -19,7 +25,7 @@ LAYOUTS = {
     "near ties": lambda X, rng: X.round() + 1e-9 * rng.normal(size=X.shape),
     "duplicates": lambda X, rng: X[rng.integers(len(X) // 12 + 2, size=len(X))],
     "one-hot": lambda X, rng: 1.0 * (X.max(axis=1, keepdims=True) == X),
-    "far clusters": lambda X, rng: X * 1e-3 + 1e7 * rng.integers(3, size=(len(X), 1)),
+    "far clusters": lambda X, rng: X * 1e-3 + 1e7 * rng.integers(2, size=(len(X), 1)),
     "near clusters": lambda X, rng: X * 0.1 + 30 * rng.integers(3, size=(len(X), 1)),
     "wild scales": lambda X, rng: X * 10.0 ** rng.integers(-30, 30, X.shape[1]),
     "wild rows": lambda X, rng: X * 10.0 ** rng.integers(-90, 90, (len(X), 1)),
@@ -30,7 +36,7 @@ LAYOUTS = {
 SEARCHES = {
     "everyone": lambda points, k, n_asked: shortlists.Everyone(len(points)),
     "tree": lambda points, k, n_asked: shortlists.TreeShortlist(points, k),
-    "products": lambda points, k, n_asked: shortlists.ProductShortlist(points, k),
+    "products": lambda points, k, n_asked: products.ProductShortlist(points, k),
 }
 
 
@@ -67,9 +73,9 @@ def assert_exact(points, k):
 def test_each_search_equals_brute_force(search, layout, monkeypatch):
     monkeypatch.setattr(module, "choose_shortlist", SEARCHES[search])
     # Small limits, so that small tables span many tiles and overflow their blocks.
-    monkeypatch.setattr(shortlists, "TILE", 20_000)
-    monkeypatch.setattr(shortlists, "MOST_CANDIDATES", 2_000)
-    for n_rows, n_columns, k in (290, 2, 1), (290, 9, 5):
+    monkeypatch.setattr(products, "TILE", 20_000)
+    monkeypatch.setattr(products, "MOST_CANDIDATES", 2_000)
+    for n_rows, n_columns, k in (520, 2, 1), (290, 9, 5):
         assert_exact(Points(lay_out(layout, n_rows, n_columns), [], 0), k)
 
 
@@ -133,7 +139,7 @@ def test_many_copies_cost_no_more_than_a_few(monkeypatch):
 
 
 def small_blocks(points, k, n_asked):
-    shortlist = shortlists.ProductShortlist(points, k)
+    shortlist = products.ProductShortlist(points, k)
     shortlist.rows_at_once = 100
     return shortlist
 
