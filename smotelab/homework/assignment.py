@@ -3,7 +3,8 @@
 import hmac
 import json
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -14,9 +15,15 @@ from smotelab.homework.roster import Student
 
 FORMAT = 1
 MANIFEST = "assignment.json"
+_CODE = re.compile(r"HW(?:-[0-9A-F]{4}){3}")
 
 # For each exercise's name, one student's "parameters" and "key".
 Variants = dict[str, dict[str, Any]]
+
+
+def codes_in(texts: Iterable[str]) -> list[str]:
+    """The handout codes that some text shows, in order."""
+    return list(dict.fromkeys(code for text in texts for code in _CODE.findall(text)))
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -1,12 +1,20 @@
 """The check in a handout. It knows what an answer looks like, and not what it is."""
 
+import inspect
 from collections.abc import Sequence
 from typing import Any
 
 from smotelab.checking.choice import read_letter
 from smotelab.checking.plain import WrongForm, numbers
-from smotelab.checking.probes import FunctionProbe, value_probe
+from smotelab.checking.probes import FunctionProbe, fingerprint, value_probe
 from smotelab.checking.verdict import Note
+
+
+def _is_stub(answer: Any) -> bool:
+    def stub() -> None: ...
+
+    empty = fingerprint(stub.__code__)
+    return inspect.isfunction(answer) and fingerprint(answer.__code__) == empty
 
 
 def check_form(
@@ -22,7 +30,8 @@ def check_form(
     The question wants numbers of a `shape`, the letter of one of several `options`,
     a function that `takes` these arguments, or an `estimator`.
     """
-    if answer is None or (report := value_probe(answer)).get("blank"):
+    report = value_probe(answer)
+    if answer is None or report.get("blank") or _is_stub(answer):
         return Note("No answer yet", "Replace the `...` with your answer.")
     try:
         if shape is not None:

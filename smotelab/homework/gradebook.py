@@ -104,7 +104,7 @@ class Gradebook:
         )
 
     def _read_overrides(self, path: Path) -> None:
-        if not path.read_bytes().strip():
+        if path.read_bytes().strip() in (b"", overrides_csv([]).strip()):
             return
         spellings = {part.lower(): part for part in self._parts}
         for row in read_rows(path):

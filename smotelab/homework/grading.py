@@ -2,24 +2,20 @@
 
 import json
 import os
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-from tqdm import tqdm
-
 from smotelab.homework import pages
 from smotelab.homework.assignment import FORMAT, Assignment, read_versioned
+from smotelab.homework.batch import run_all
 from smotelab.homework.gradebook import GRADES, OVERRIDES, Gradebook, grade_of
-from smotelab.homework.matching import Bundle, Entry, match
+from smotelab.homework.matching import Entry, match
 from smotelab.homework.publishing import finish_publishing, publish
 from smotelab.homework.results import Result
 from smotelab.homework.roster import Directory, some
 from smotelab.homework.running import limits
 from smotelab.homework.running.runner import Runner
-from smotelab.homework.scoring import Scorer
 from smotelab.homework.sheets import Sheet
 from smotelab.homework.submissions import open_submissions
 
@@ -63,7 +59,7 @@ def grade(
                     "they for another assignment?"
                 )
             workers = workers or min(os.cpu_count() or 1, _MOST_WORKERS)
-            new = _run_all(assignment, bundles, runner, workers)
+            new = run_all(assignment, bundles, runner, workers)
 
     # An earlier result stands, unless its file has turned out to be someone else's.
     seen = {entry.digest for at in bundles for entry in at.notebooks + at.others}
@@ -133,63 +129,3 @@ def _stray(entry: Entry) -> str:
         f"{entry.file.path} matches no student: it {entry.problem or why}. If you know "
         "whose it is, name it after their id and grade again."
     )
-
-
-def _run_all(
-    assignment: Assignment, bundles: Sequence[Bundle], runner: Runner, workers: int
-) -> dict[str, Result]:
-    """Threads wait on the runs, and this one scores. Few notebooks are held at once."""
-    scorer = Scorer(assignment)
-    attempts: dict[str, dict[str, Result]] = defaultdict(dict)
-    queue = [(at.student, entry) for at in bundles for entry in at.notebooks][::-1]
-    running: dict[Future, tuple] = {}
-    bar = tqdm(total=len(queue), unit="notebook", desc="Grading", leave=False)
-    with bar, ThreadPoolExecutor(workers) as pool:
-        try:
-            while queue or running:
-                while queue and len(running) < 2 * workers:
-                    student, entry = queue.pop()
-                    variants = assignment.variants(student)
-                    job = scorer.job(student, variants, entry.file.read().cells)
-                    running[pool.submit(runner.run, job)] = (
-                        student,
-                        entry,
-                        variants,
-                        job,
-                    )
-                # Without a timeout, Windows would not notice Ctrl-C.
-                for future in wait(running, 1, FIRST_COMPLETED).done:
-                    student, entry, variants, job = running.pop(future)
-                    result = scorer.result(variants, job, future.result())
-                    attempts[student.id][entry.file.path] = result
-                    bar.update()
-        finally:
-            runner.stop()
-    return {
-        at.student.id: _best(assignment, at, attempts[at.student.id]) for at in bundles
-    }
-
-
-def _best(
-    assignment: Assignment, bundle: Bundle, attempts: dict[str, Result]
-) -> Result:
-    def merit(entry: Entry) -> float:
-        total = grade_of(
-            assignment, bundle.student, attempts[entry.file.path], {}
-        ).total
-        return -1 if total is None else total
-
-    faults = [f"{entry.file.path} {entry.problem}." for entry in bundle.others]
-    if bundle.notebooks:
-        entry = max(reversed(bundle.notebooks), key=merit)
-        result = attempts[entry.file.path]
-        # A PDF beside a notebook is no concern. A damaged notebook may be the newer.
-        result.flags += bundle.flags + [at for at in faults if ".ipynb " in at]
-        if result.flags and result.status == "graded":
-            result.status = "review"
-    else:
-        entry = bundle.others[0]
-        result = Result("unreadable", notes=faults[:10], flags=faults[:10])
-    result.file, result.digest = entry.file.path, entry.digest
-    result.upload = list(entry.upload or [])
-    return result

@@ -1,7 +1,6 @@
 """One student's notebook."""
 
 import re
-from collections.abc import Iterable
 
 import nbformat.v4 as notebooks
 import numpy as np
@@ -12,7 +11,6 @@ from smotelab.homework.assignment import Assignment, Variants
 from smotelab.homework.roster import Student
 from smotelab.homework.tables import spell_points
 
-_CODE = re.compile(r"HW(?:-[0-9A-F]{4}){3}")
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _INSTRUCTIONS = """\
 Each student has their own numbers, so work in this copy and hand it in as an \
@@ -24,11 +22,6 @@ it gives.
 the answer is right.
 - Your cells are run again from the top for grading, with no network, no files of \
 yours and no `input()`. Before you hand in, restart the kernel and run all cells."""
-
-
-def codes_in(texts: Iterable[str]) -> list[str]:
-    """The handout codes that some text shows, in order."""
-    return list(dict.fromkeys(code for text in texts for code in _CODE.findall(text)))
 
 
 def _as_text(text: str) -> str:

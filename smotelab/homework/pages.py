@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from html import escape
+from statistics import median
 
+from smotelab.checking import Choice
 from smotelab.checking.verdict import panel
 from smotelab.homework.assignment import Assignment
 from smotelab.homework.catalogue import Item
@@ -21,7 +23,7 @@ _HEADINGS = {
 _MOST_MISTAKES = 15
 _STYLE = """
 :root { color-scheme: light dark; }
-body { font: 16px/1.5 system-ui, sans-serif; max-width: 50em; margin: 2em auto;
+body { font: 16px/1.5 system-ui, sans-serif; max-width: 54em; margin: 2em auto;
   padding: 0 1em; overflow-wrap: anywhere; }
 h1 { margin-bottom: 0; line-height: 1.2; }
 h2 { font-size: 1.15em; margin: 1.8em 0 0.4em; display: flex; gap: 1em;
@@ -29,7 +31,7 @@ h2 { font-size: 1.15em; margin: 1.8em 0 0.4em; display: flex; gap: 1em;
 h2 span, .number { white-space: nowrap; font-variant-numeric: tabular-nums; }
 p { margin: 0.5em 0; }
 table { border-collapse: collapse; width: 100%; }
-th, td { text-align: left; vertical-align: top; padding: 0.3em 0.6em 0.3em 0;
+th, td { text-align: left; vertical-align: top; padding: 0.3em 1.2em 0.3em 0;
   border-bottom: 1px solid #8884; overflow-wrap: break-word; }
 td:last-child { overflow-wrap: anywhere; }
 .number { text-align: right; }
@@ -82,14 +84,13 @@ def feedback(assignment: Assignment, grade: Grade) -> bytes:
             f"<span>{points} of {spell_points(item.points)}</span></h2>"
         )
         if item.name in result.answers:
-            answer = escape(result.answers[item.name])
-            body.append(f"<p>Your answer: <code>{answer}</code></p>")
+            body.append(f"<p>Your answer: {escape(result.answers[item.name])}</p>")
         if verdict is not None:
             heading, colour = _HEADINGS[verdict.status]
             if verdict.status == "incorrect" and verdict.score:
                 heading = "Partly right"
-            if verdict.mistake:
-                heading += f" ({verdict.mistake.removesuffix('.')})"
+            if verdict.mistake and not isinstance(item.exercise, Choice):
+                heading += f" ({verdict.mistake})"
             body.append(panel(heading, verdict.message, colour))
             if not verdict and item.workbook:
                 file = escape(f"notebooks/{item.workbook.lesson}.ipynb")
@@ -99,9 +100,7 @@ def feedback(assignment: Assignment, grade: Grade) -> bytes:
         body.append(_override(grade, item.name))
     if result.verdicts and result.notes:
         body.append("<h2>Other errors in your notebook</h2>")
-        body.append(
-            "<p>Each ended its own cell. The cells after it were still run.</p>"
-        )
+        body.append("<p>Each ended only its own cell. Text cells are counted too.</p>")
         body += [panel("Error", note, _RED) + "<p></p>" for note in result.notes]
     return _page(assignment.title, body)
 
@@ -145,13 +144,16 @@ def class_report(
 ) -> bytes:
     summary = f"{len(grades):,} students: {tally(grades)}."
     if totals := sorted(at.total for at in grades if at.total is not None):
-        median = (totals[len(totals) // 2] + totals[~(len(totals) // 2)]) / 2
         summary += (
             f" Totals run from {spell_points(totals[0])} to {spell_points(totals[-1])} "
             f"of {spell_points(assignment.out_of)}, with a median of "
-            f"{spell_points(median)}."
+            f"{spell_points(median(totals))}."
         )
-    body = [f"<p>{summary}</p>", "<h2>For a person to look at</h2>"]
+    body = [
+        f'<p class="aside">{escape(assignment.title)}</p>',
+        f"<p>{summary}</p>",
+        "<h2>For a person to look at</h2>",
+    ]
     flagged = [
         [
             _link(grade),
@@ -175,7 +177,7 @@ def class_report(
             "<h2>Each exercise, before overrides</h2>",
             _exercises(assignment, marked),
         ]
-    return _page(f"Class report: {assignment.title}", body)
+    return _page("Class report", body)
 
 
 def _mistakes(assignment: Assignment, marked: Sequence[dict]) -> str:

@@ -2,10 +2,12 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import replace
 
-from smotelab.checking import Exercise, Function, Verdict
-from smotelab.checking.exercise import Parameters
+from smotelab.checking import Choice, Exercise, Function, Verdict, WrongForm
+from smotelab.checking.choice import read_letter
+from smotelab.checking.exercise import Parameters, fill
 from smotelab.checking.plain import describe
 from smotelab.checking.probes import Report, run_probe
 from smotelab.homework.assignment import Assignment, Variants
@@ -31,8 +33,9 @@ def _defines(source: str, variable: str) -> bool:
     return bool(re.search(rf"^[ \t]*({ways})", source, re.MULTILINE))
 
 
-def _without_checks(source: str) -> str:
-    return re.sub(r"^check_form\(.*", "", source, flags=re.MULTILINE).strip()
+def _is_untouched(source: str, exercise: Exercise, parameters: Parameters) -> bool:
+    code = re.sub(r"^check_form\(.*", "", source, flags=re.MULTILINE).strip()
+    return code == exercise.starter_code(parameters)
 
 
 class Scorer:
@@ -50,7 +53,7 @@ class Scorer:
             homes = [at for at in cells if _defines(cells[at], exercise.variable)]
             # A spare copy of the unanswered cell must not wipe out the answer above.
             for place in homes[1:]:
-                if _without_checks(cells[place]) == exercise.starter_code(parameters):
+                if _is_untouched(cells[place], exercise, parameters):
                     homes.remove(place)
                     del cells[place]
             scratch = isinstance(exercise, Function) and exercise.from_scratch
@@ -77,6 +80,13 @@ class Scorer:
             exercise, variant = item.exercise, variants[item.name]
             report = outcome.reports.get(question.variable, {"blank": True})
             verdict = _judged(exercise, variant["parameters"], variant["key"], report)
+            if verdict.mistake and isinstance(exercise, Function):
+                # The bug that was handed out is not the student's, and earns nothing.
+                given = (job.cells[place] for place in question.homes[-1:])
+                if any(
+                    _is_untouched(at, exercise, variant["parameters"]) for at in given
+                ):
+                    verdict = Verdict("unattempted", 0.0, "")
             failed = [place for place in question.homes if place in outcome.errors]
             if verdict.status == "unattempted" and failed:
                 message = f"In cell {failed[-1]}:\n{outcome.errors[failed[-1]]}"
@@ -89,7 +99,9 @@ class Scorer:
                 verdict = replace(verdict, message="This was left as it was given.")
             result.verdicts[item.name] = verdict
             if "value" in report:
-                result.answers[item.name] = _spelled(report["value"])
+                result.answers[item.name] = _spelled(
+                    exercise, variant["parameters"], report["value"]
+                )
             called = outcome.called.get(question.variable, [])
             if borrowed := self._borrowed(exercise, variant["parameters"], called):
                 result.flags.append(
@@ -129,7 +141,13 @@ def _judged(
     return replace(verdict, message=verdict.message[:_LONGEST_MESSAGE])
 
 
-def _spelled(value: object) -> str:
+def _spelled(exercise: Exercise, parameters: Parameters, value: object) -> str:
+    if isinstance(exercise, Choice):
+        with suppress(WrongForm, ArithmeticError, RecursionError):
+            options = exercise.options(parameters)
+            letter = read_letter(value, len(options))
+            text = fill(options[letter].text, exercise.fields(parameters))
+            return f"{letter}. {' '.join(text.split())}"
     try:
         return describe(value)[:200]
     except (ArithmeticError, RecursionError):

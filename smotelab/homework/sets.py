@@ -10,5 +10,19 @@ class HomeworkSet(NamedTuple):
 
 
 SETS = {
-    "basics": HomeworkSet("Imbalance and SMOTE", "01 to 04", ["write-smote"]),
+    "basics": HomeworkSet(
+        "Imbalance and SMOTE",
+        "01 to 04",
+        [
+            "read-the-matrix",
+            "tested-on-a-balanced-mix",
+            "write-recall-then-precision",
+            "loss-at-the-library",
+            "perfect-on-its-own-rows",
+            "one-new-point",
+            "where-points-land",
+            "write-smote",
+            "percentage-for-a-ratio",
+        ],
+    ),
 }

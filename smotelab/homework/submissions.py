@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO
 
-from smotelab.homework.handout import codes_in
+from smotelab.homework.assignment import codes_in
 
 MB = 2**20
 LARGEST_FILE = 25 * MB

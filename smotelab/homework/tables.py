@@ -7,8 +7,6 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from smotelab.files import read_table
-
 Row = dict[str, str]
 
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
@@ -16,6 +14,8 @@ _HARMLESS = re.compile(r"-|[-+]?\d+([.,]\d+)?")  # a dash, or a signed number
 
 
 def read_rows(path: Path) -> list[Row]:
+    from smotelab.files import read_table  # a first grading has no need of pandas
+
     return read_table(path, as_text=True).to_dict("records")
 
 

@@ -200,6 +200,7 @@ def test_a_newer_format_is_refused(tmp_path):
     "answer, form, heading",
     [
         (..., {"shape": ()}, "No answer yet"),
+        (lambda x: None, {"takes": ["x"]}, "No answer yet"),
         (3, {"shape": ()}, "The form is fine"),
         ("3", {"shape": ()}, "Wrong form"),
         ([1, 2, 3], {"shape": (2,)}, "Wrong form"),

@@ -5,6 +5,7 @@ otherwise succeed.
 """
 
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -247,3 +248,25 @@ def test_scratch_that_is_locked_is_still_removed(tmp_path):
     (tmp_path / "run" / "locked").chmod(0)
     limits.remove(tmp_path / "run")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, 9])
+def test_student_code_ends_with_the_grader(tmp_path, number):
+    room = Classroom(tmp_path, ["ada"], HOMEWORK[:1])
+    loop = code("open('started', 'w').close()\nwhile True: pass")
+    room.hand_in("ada.ipynb", {"cells": [*room.handout("ada")["cells"], loop]})
+    (temporary := tmp_path / "temporary").mkdir()
+    grader = psutil.Popen(
+        [sys.executable, "-m", "smotelab", "grade", room.folder, room.inbox],
+        env=os.environ | {"TMPDIR": str(temporary)},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    while not list(temporary.glob("*/*/scratch/started")):
+        assert grader.poll() is None
+        time.sleep(0.05)
+    _server, student = grader.children(recursive=True)
+    grader.send_signal(number)
+    assert grader.wait(30) in (130, -signal.SIGKILL)
+    student.wait(30)
+    assert not (room.folder / "grades.csv").exists()
+    assert number == signal.SIGKILL or not list(temporary.iterdir())

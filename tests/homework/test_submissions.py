@@ -254,6 +254,7 @@ def test_the_better_of_two_files_counts_and_is_reported(room):
 
 def test_another_students_handout_is_reported(room):
     assert outcome(room, "copier")[0] == "review"
+    assert "On that handout's numbers it would earn 10." in room.report()
     assert (
         "copier.ipynb shows another student's handout: that of lender" in room.report()
     )

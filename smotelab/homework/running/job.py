@@ -1,7 +1,9 @@
 """What the grader sends to a student's process, and the files that they share."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 # In a run's folder. Student code can reach SCRATCH alone.
 JOB = "job.pickle"
@@ -10,6 +12,32 @@ JOURNAL = "journal.jsonl"  # what happened. Student code could have written any 
 SCRATCH = "scratch"
 
 READY = "ready"
+
+
+class Library(NamedTuple):
+    sign: str  # a pattern, in a cell or a pickled probe, that shows the need for it
+    modules: str
+
+
+# Imported before the fork, but only once a job needs them: they take seconds.
+_COURSE = r"smotelab(?!\.homework|\.checking\.probes)"
+LIBRARIES = {
+    "tables": Library(rf"pandas|{_COURSE}", "pandas"),
+    "figures": Library(
+        r"(?<!%)matplotlib|\.plot\b|\.hist\(|smotelab\.plots",
+        "matplotlib.pyplot matplotlib.backends.backend_agg",
+    ),
+    "models": Library(
+        rf"scipy|sklearn|imblearn|{_COURSE}",
+        """
+        sklearn.calibration sklearn.compose sklearn.ensemble sklearn.impute
+        sklearn.linear_model sklearn.metrics sklearn.model_selection sklearn.neighbors
+        sklearn.pipeline sklearn.preprocessing sklearn.tree
+        imblearn.over_sampling imblearn.under_sampling imblearn.pipeline
+        smotelab.checking.recorder smotelab.formulas smotelab.sampling
+        """,
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -29,3 +57,8 @@ class Job:
     seed: int
     # Steps that ended an earlier run, each with the error that now takes its place.
     fatal: dict[str, str] = field(default_factory=dict)
+
+    def libraries(self) -> list[str]:
+        probes = (question.probe.decode("latin-1") for question in self.questions)
+        text = "\n".join([*self.cells.values(), *probes])
+        return [name for name in LIBRARIES if re.search(LIBRARIES[name].sign, text)]

@@ -137,7 +137,8 @@ class Runner:
             (folder / JOB).write_bytes(pickle.dumps(job))
             (folder / START).touch()
             (folder / JOURNAL).touch()
-            reason, spent = self._oversee(self._start(folder), folder, allowance)
+            pid = self._start(folder, job.libraries())
+            reason, spent = self._oversee(pid, folder, allowance)
             start = (folder / START).read_text(encoding="utf-8").strip()
             if start != READY or self._closed:
                 raise OSError(f"A process for student code did not start: {start}")
@@ -148,10 +149,10 @@ class Runner:
             with suppress(OSError):
                 limits.remove(folder)
 
-    def _start(self, folder: Path) -> int:
+    def _start(self, folder: Path, libraries: Sequence[str]) -> int:
         assert self._server.stdout
         with self._turn, suppress(OSError, ValueError):
-            print(folder.name, file=self._server.stdin, flush=True)
+            print(folder.name, *libraries, file=self._server.stdin, flush=True)
             return int(self._server.stdout.readline())
         log = (self._root / "server.log").read_text("utf-8", "replace").splitlines()
         raise OSError(f"The process that runs student code ended. {''.join(log[-1:])}")
