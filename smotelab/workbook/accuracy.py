@@ -1,0 +1,356 @@
+"""Exercises for lesson 01: why accuracy misleads."""
+
+from typing import Any
+
+import numpy as np
+
+from smotelab.checking import Calculation, Choice, Function, Mistake, Option, Workbook
+
+
+def _nothing_flagged(n_sound: int, n_cracked: int) -> float:
+    return n_sound / (n_sound + n_cracked)
+
+
+DO_NOTHING_ACCURACY = Calculation(
+    name="do-nothing-accuracy",
+    title="The score for doing nothing",
+    prompt="""
+        A pottery fires {n_sound:,} sound plates and {n_cracked} cracked ones. Its
+        inspection camera has been unplugged all week, and so passes every plate as
+        sound. What is the camera's accuracy, as a share from 0 to 1?
+    """,
+    practice={"n_sound": 1_160, "n_cracked": 90},
+    draw=lambda rng: {
+        "n_sound": 10 * rng.integers(70, 200),
+        "n_cracked": rng.integers(45, 130),
+    },
+    solution=_nothing_flagged,
+    decimals=3,
+    hints=[
+        "Which plates does the camera get right?",
+        "It is right about the {n_sound:,} sound ones. Divide by all the plates fired.",
+    ],
+    explanation="That is the score to beat, and it finds no cracked plate at all.",
+    mistakes=[
+        Mistake(
+            "gave the share of mistakes",
+            lambda n_sound, n_cracked: n_cracked / (n_sound + n_cracked),
+            "{answer} is the share that the camera gets wrong.",
+            credit=0.5,
+        ),
+        Mistake(
+            "left the rare rows out of the total",
+            lambda n_sound, n_cracked: 1 - n_cracked / n_sound,
+            "You took {n_sound:,} for the total. The cracked plates come on top of it.",
+            credit=0.5,
+        ),
+        Mistake(
+            "gave the balanced accuracy",
+            lambda: 0.5,
+            "That is its balanced accuracy, where each class has the same say. In "
+            "plain accuracy each plate does.",
+        ),
+    ],
+)
+
+
+def _draw_matrix(rng: np.random.Generator) -> dict[str, Any]:
+    common = [rng.integers(600, 950), rng.integers(30, 110)]
+    return {"matrix": [common, [rng.integers(6, 25), rng.integers(15, 50)]]}
+
+
+def _read_matrix(matrix: list) -> list[float]:
+    (_, false_alarms), (missed, found) = matrix
+    return [found / (found + missed), found / (found + false_alarms)]
+
+
+READ_THE_MATRIX = Calculation(
+    name="read-the-matrix",
+    title="Read a confusion matrix",
+    prompt="""
+        The camera is plugged in again. With 0 for sound and 1 for cracked,
+        `confusion_matrix(truth, flags)` gives `{matrix}`. What are its recall and its
+        precision for cracked plates, in that order, as shares from 0 to 1?
+    """,
+    practice={"matrix": [[871, 69], [18, 42]]},
+    draw=_draw_matrix,
+    solution=_read_matrix,
+    decimals=2,
+    hints=[
+        "Rows are the truth and columns are the flags, each with class 0 first.",
+        "Both scores start from the bottom right count. Recall divides it by the sum "
+        "of its row, and precision by the sum of its column.",
+    ],
+    explanation=(
+        "Both count the same finds. Misses pull recall down, and false alarms pull "
+        "precision down."
+    ),
+    mistakes=[
+        Mistake(
+            "swapped recall and precision",
+            lambda matrix: _read_matrix(matrix)[::-1],
+            "You have them the wrong way round. Recall is a share of the plates that "
+            "really were cracked, and the truth is in the rows.",
+            credit=0.5,
+        ),
+        Mistake(
+            "scored the common class",
+            lambda matrix: _read_matrix(np.flip(matrix).tolist()),
+            "Those are the scores for sound plates. The top left count is class 0, "
+            "correctly left alone.",
+        ),
+        Mistake(
+            "left the finds out of the totals",
+            lambda matrix: [matrix[1][1] / matrix[1][0], matrix[1][1] / matrix[0][1]],
+            "You divided the finds by the mistakes alone. A share divides by the whole "
+            "group, finds included.",
+        ),
+    ],
+)
+
+
+def _balanced(n_sound: int, n_cracked: int, n_found: int, n_false_alarms: int) -> float:
+    right_on_cracked = n_found / n_cracked
+    right_on_sound = (n_sound - n_false_alarms) / n_sound
+    return (right_on_cracked + right_on_sound) / 2
+
+
+BALANCED_BY_HAND = Calculation(
+    name="balanced-by-hand",
+    title="Balanced accuracy by hand",
+    prompt="""
+        An inspector looks at {n_sound} sound plates and {n_cracked} cracked ones. He
+        flags {n_found} of the cracked plates, and also {n_false_alarms} of the sound
+        ones. What is his balanced accuracy, as a share from 0 to 1?
+    """,
+    practice={"n_sound": 480, "n_cracked": 20, "n_found": 13, "n_false_alarms": 48},
+    draw=lambda rng: {
+        "n_sound": 10 * rng.integers(35, 90),
+        "n_cracked": rng.integers(20, 32),
+        "n_found": rng.integers(8, 19),
+        "n_false_alarms": rng.integers(25, 80),
+    },
+    solution=_balanced,
+    decimals=3,
+    hints=[
+        "Score each class by itself: what share of its plates did he get right?",
+        "He is right about {n_found} of {n_cracked} cracked plates, and about all but "
+        "{n_false_alarms} of {n_sound} sound ones. Take the mean of the two shares.",
+    ],
+    explanation="{n_cracked} cracked plates had as much say as {n_sound} sound ones.",
+    mistakes=[
+        Mistake(
+            "gave the plain accuracy",
+            lambda n_sound, n_cracked, n_found, n_false_alarms: (
+                (n_found + n_sound - n_false_alarms) / (n_sound + n_cracked)
+            ),
+            "{answer} is his plain accuracy, in which the sound plates drown the rest.",
+        ),
+        Mistake(
+            "averaged recall and precision",
+            lambda n_cracked, n_found, n_false_alarms: (
+                (n_found / n_cracked + n_found / (n_found + n_false_alarms)) / 2
+            ),
+            "You averaged recall with precision. The second share should be about the "
+            "sound plates.",
+        ),
+        Mistake(
+            "averaged in the share of false alarms",
+            lambda n_sound, n_cracked, n_found, n_false_alarms: (
+                (n_found / n_cracked + n_false_alarms / n_sound) / 2
+            ),
+            "For the sound plates you used the share that he got wrong.",
+            credit=0.5,
+        ),
+    ],
+)
+
+TESTED_ON_A_BALANCED_MIX = Choice(
+    name="tested-on-a-balanced-mix",
+    title="From the test bench to the factory",
+    prompt="""
+        A supplier tests its camera on 200 cracked plates and 200 sound ones, picked
+        at random from your factory. It reports a recall of 0.9 and a precision of
+        0.9. On your line, 1 plate in 100 is cracked. With the same camera and the
+        same threshold, what should you expect there?
+    """,
+    right=Option(
+        "Recall stays near 0.9, and precision falls a long way.",
+        "Of 10,000 plates it finds 90 of the 100 cracked, and flags a tenth of the "
+        "9,900 sound. That is 90 right among 1,080 flags.",
+    ),
+    wrong=[
+        Option(
+            "Precision stays near 0.9, and recall falls a long way.",
+            "Recall looks only at cracked plates, and each is as easy to spot as it "
+            "was on the bench. Which score has sound plates in it?",
+        ),
+        Option(
+            "Both stay near 0.9, since the camera is the same.",
+            "It treats each plate as before, but it now meets 99 sound plates for "
+            "each cracked one, and each of them may set off an alarm.",
+        ),
+        Option(
+            "Both fall a long way, since rare things are harder to find.",
+            "The camera judges one plate at a time. A crack does not get fainter "
+            "because the plates before it were sound.",
+        ),
+    ],
+    hints=[
+        "On the bench, what share of the sound plates did it flag?",
+        "It flagged 20 of 200. Now fill in a confusion matrix for 10,000 plates.",
+    ],
+)
+
+
+def recall_then_precision(
+    y: np.ndarray, risk: np.ndarray, threshold: float
+) -> tuple[float, float]:
+    """Recall and precision when risks above `threshold` are flagged."""
+    flagged = risk > threshold
+    found = np.sum(flagged & (y == 1))
+    precision = found / flagged.sum() if flagged.any() else 0.0
+    return found / y.sum(), precision
+
+
+def _risk_cases(rng: np.random.Generator) -> list[tuple]:
+    cases = []
+    for threshold in (0.3, 0.1, 0.5, 0.2, 0.95):
+        # One rare row sits on the threshold, and one is found at every other.
+        rare = [min(threshold, 0.9), 0.85, *rng.uniform(0.05, 0.8, size=2)]
+        common = [0.9, 0.7, 0.6, 0.55, *rng.uniform(0, 0.45, size=2)]
+        order = rng.permutation(10)
+        y, risk = np.repeat([1, 0], [4, 6]), np.round(rare + common, 2)
+        cases.append((y[order], risk[order], threshold))
+    return cases
+
+
+def _nan_without_flags(y: np.ndarray, risk: np.ndarray, threshold: float) -> tuple:
+    recall, precision = recall_then_precision(y, risk, threshold)
+    return recall, precision if (risk > threshold).any() else np.nan
+
+
+WRITE_RECALL_PRECISION = Function(
+    name="write-recall-then-precision",
+    title="From risks to scores",
+    prompt="""
+        Write `recall_then_precision(y, risk, threshold)` with NumPy alone. `y` is an
+        array of 0s and 1s with at least one 1, the rare class. `risk` is an array
+        with each row's risk. Flag the rows whose risk is strictly above `threshold`,
+        and return the pair `(recall, precision)`. If nothing is flagged, give the
+        precision as 0.
+    """,
+    solution=recall_then_precision,
+    cases=_risk_cases,
+    from_scratch=True,
+    hints=[
+        "`risk > threshold` is an array of True and False. Its sum counts the Trues.",
+        "The finds are `np.sum(flagged & (y == 1))`. Divide them once by the rare rows "
+        "and once by the flags, with an `if` for when there are no flags.",
+    ],
+    explanation="One set of risks gives a different pair of scores at each threshold.",
+    mistakes=[
+        Mistake(
+            "swapped recall and precision",
+            lambda y, risk, threshold: recall_then_precision(y, risk, threshold)[::-1],
+            "Your two scores are the wrong way round. The first divides by the rows "
+            "that really are rare.",
+            credit=0.5,
+        ),
+        Mistake(
+            "flagged a risk equal to the threshold",
+            lambda y, risk, threshold: recall_then_precision(y, risk, threshold - 1e-9),
+            "You also flag a row whose risk equals the threshold. The prompt asks for "
+            "strictly above.",
+            credit=0.75,
+        ),
+        Mistake(
+            "ignored the threshold",
+            lambda y, risk, threshold: recall_then_precision(y, risk, 0.5),
+            "You always cut at 0.5, as `predict` does. Use the `threshold` given.",
+        ),
+        Mistake(
+            "divided 0 by 0",
+            _nan_without_flags,
+            "When nothing is flagged, your precision is 0 divided by 0, which NumPy "
+            "calls NaN. That case needs its own line.",
+            credit=0.75,
+        ),
+    ],
+)
+
+
+def balanced_from_matrix(matrix: np.ndarray) -> float:
+    """The balanced accuracy behind a confusion matrix."""
+    cleared, false_alarms, missed, found = matrix.ravel()
+    right_on_rare = found / (found + missed)
+    right_on_common = cleared / (cleared + false_alarms)
+    return (right_on_rare + right_on_common) / 2
+
+
+def _balanced_down_the_columns(matrix: np.ndarray) -> float:
+    """The balanced accuracy behind a confusion matrix."""
+    cleared, missed, false_alarms, found = matrix.ravel()
+    right_on_rare = found / (found + missed)
+    right_on_common = cleared / (cleared + false_alarms)
+    return (right_on_rare + right_on_common) / 2
+
+
+MEND_BALANCED_ACCURACY = Function(
+    name="mend-balanced-from-matrix",
+    title="Find the bug: the clerk's score",
+    prompt="""
+        The lesson gave the clerk a balanced accuracy of 0.802. This function gives
+        her 0.620, and raises no error. `matrix` is the 2 × 2 array from
+        `confusion_matrix(truth, flags)`, where 1 is the rare class. Mend the function.
+    """,
+    solution=balanced_from_matrix,
+    buggy=_balanced_down_the_columns,
+    cases=lambda rng: [(np.array(_draw_matrix(rng)["matrix"]),) for _ in range(5)],
+    hints=[
+        "The clerk's matrix is `np.array([[91, 6], [1, 2]])`. Print `missed`. How many "
+        "defaulters did she really miss?",
+        "`ravel` reads the top row first, and the top row is the people who paid.",
+    ],
+    explanation=(
+        "The same slip follows from `confusion_matrix(flags, truth)`. Plain accuracy "
+        "would never show it, since it adds the two kinds of mistake together."
+    ),
+    mistakes=[
+        Mistake(
+            "mixed up misses and false alarms",
+            _balanced_down_the_columns,
+            "Misses and false alarms are still in each other's places, so your share "
+            "for the rare class is its precision.",
+        ),
+        Mistake(
+            "gave the plain accuracy",
+            lambda matrix: matrix.trace() / matrix.sum(),
+            "That is plain accuracy. Keep a share for each class, and average the two.",
+        ),
+        Mistake(
+            "mended one of the two shares",
+            lambda matrix: np.mean(
+                matrix.diagonal() / [matrix[:, 0].sum(), matrix[1].sum()]
+            ),
+            "The share for the rare class is right now. The other should be a share of "
+            "the rows that really are common.",
+            credit=0.5,
+        ),
+    ],
+)
+
+WORKBOOK = Workbook(
+    lesson="01_why_accuracy_misleads",
+    title="Why accuracy misleads",
+    introduction="Score a made-up pottery's inspections by hand, and then in code.",
+    minutes=25,
+    exercises=[
+        DO_NOTHING_ACCURACY,
+        READ_THE_MATRIX,
+        BALANCED_BY_HAND,
+        TESTED_ON_A_BALANCED_MIX,
+        WRITE_RECALL_PRECISION,
+        MEND_BALANCED_ACCURACY,
+    ],
+)
