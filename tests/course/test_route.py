@@ -1,0 +1,27 @@
+"""The route in lesson 00 agrees with the lessons and workbooks that it lists."""
+
+import re
+
+import nbformat
+
+from smotelab.workbook import WORKBOOKS
+from tools.workbooks import lessons
+
+
+def prose(path):
+    cells = nbformat.read(path, 4).cells
+    return "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+
+
+def test_the_route_gives_each_lessons_title_link_and_minutes():
+    start = lessons()[0]
+    workbook_minutes = {book.lesson: book.minutes for book in WORKBOOKS}
+    expected = []
+    for path in lessons():
+        text = prose(path)
+        title = text.splitlines()[0].removeprefix("# ")
+        entry = f"{title} (this page)" if path == start else f"[{title}]({path.name})"
+        minutes = re.search(r"\*Estimated time: (\d+) minutes", text)[1]
+        practice = workbook_minutes.get(path.stem, "none")
+        expected.append(f"| {entry} | {minutes} | {practice} |")
+    assert re.findall(r"^\| \[?\d\d\. .*", prose(start), re.MULTILINE) == expected
