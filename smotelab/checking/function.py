@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -27,9 +28,6 @@ def changes_input(solution: Callable) -> Mistake:
         "an assignment into it, and work on a copy."
     )
     return Mistake("changed its input", solution, message, credit=0.5)
-
-
-def _stub() -> None: ...
 
 
 @dataclass(frozen=True)
@@ -81,12 +79,14 @@ class Function(Exercise):
         return FunctionProbe(self.variable, names, cases)
 
     def score(self, parameters: Parameters, key: Any, report: Report) -> Verdict:
-        if self.buggy and report.get("code") == fingerprint(self.buggy.__code__):
+        cell = compile(self.starter_code(parameters), "<starter>", "exec")
+        starter = next(part for part in cell.co_consts if isinstance(part, CodeType))
+        if report.get("code") != fingerprint(starter):
+            return super().score(parameters, key, report)
+        if self.buggy:
             message = "This is the code as given. Find its bug, and mend it."
             return Verdict("unattempted", 0.0, message)
-        if report.get("code") == fingerprint(_stub.__code__):
-            return self._unattempted()
-        return super().score(parameters, key, report)
+        return self._unattempted()
 
     def _score(self, parameters: Parameters, key: Any, report: Report) -> Verdict:
         probe, results = self.probe(parameters), _results(report)

@@ -10,6 +10,7 @@ import runpy
 import subprocess
 import sys
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -98,11 +99,9 @@ def test_each_wrong_program_gets_its_own_diagnosis(exercise):
         for mistake in exercise.mistakes:
             built = isinstance(exercise, Estimator)
             answer = mistake.solution() if built else mistake.solution
-            verdict = exercise.judge(answer, parameters)
             if answer is getattr(exercise, "buggy", None):
-                assert verdict.status == "unattempted"
-                # Edited, but with the bug still in.
-                verdict = exercise.judge(lambda *a, f=answer: f(*a), parameters)
+                answer = partial(answer)  # edited, but with the bug still in
+            verdict = exercise.judge(answer, parameters)
             assert (verdict.status, verdict.mistake) == ("incorrect", mistake.name)
 
 
