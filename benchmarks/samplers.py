@@ -17,6 +17,7 @@ from importlib.metadata import version
 import numpy as np
 import pandas as pd
 from imblearn import over_sampling, under_sampling
+from threadpoolctl import threadpool_limits
 
 from smotelab import datasets, sampling
 
@@ -43,6 +44,8 @@ NUMBERS_ONLY = OTHERS[2:]  # in imbalanced-learn
 CLEANERS = OTHERS[-2:]
 # imbalanced-learn's cleaners need over a minute on these.
 TOO_SLOW_TO_CLEAN = [SHAPES[3], SHAPES[4], SHAPES[5]]
+
+clock = time.perf_counter
 
 
 def simulate(shape, as_frame=False):
@@ -85,9 +88,9 @@ def race(name, X, y, budget):
     for turn in range(200):
         for side, sampler in enumerate(samplers):
             if spent[side] < budget or (turn < 3 and best[side] < budget * 2):
-                start = time.perf_counter()
+                start = clock()
                 result = sampler.fit_resample(X, y)
-                seconds = time.perf_counter() - start
+                seconds = clock() - start
                 del result
                 best[side], spent[side] = (
                     min(best[side], seconds),
@@ -235,12 +238,22 @@ def main():
         type=lambda text: tuple(int(n) for n in text.split(",")),
         help="rows,minority,columns",
     )
+    parser.add_argument(
+        "--one-core",
+        action="store_true",
+        help="allow each side one thread and count CPU time: fair on a busy machine",
+    )
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"no part is called {', '.join(sorted(unknown))}")
+    if arguments.one_core:
+        global clock
+        clock = time.process_time
+        threadpool_limits(1)
     packages = ["imbalanced-learn", "scikit-learn", "numpy", "scipy", "pandas"]
+    cores = "one core's CPU time" if arguments.one_core else f"{os.cpu_count()} cores"
     print(
-        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, "
+        f"{platform.system()} {platform.machine()}, {cores}, "
         f"Python {platform.python_version()}, "
         + ", ".join(f"{package} {version(package)}" for package in packages)
     )

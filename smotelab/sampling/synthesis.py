@@ -116,7 +116,9 @@ def _write_new_rows(minority: NDArray, recipe: Recipe, into: NDArray) -> None:
 
     def write(part: slice) -> None:
         for block in blocks(part.stop, width, size, part.start):
-            start = minority.take(recipe.parent[block], axis=0)
+            # "clip" lets NumPy write straight to `out`; nothing is out of range.
+            out = into[block] if into.dtype == minority.dtype else None
+            start = minority.take(recipe.parent[block], axis=0, out=out, mode="clip")
             end = minority.take(recipe.neighbour[block], axis=0)
             between(start, end, lam[block], into[block])
 
