@@ -1,0 +1,59 @@
+"""Figures for lesson 11: undersampling or SMOTE for a clinic's scans."""
+
+from typing import Any
+
+import numpy as np
+
+from smotelab.plots import marks
+from smotelab.plots.style import BLUE, GREEN, GREY, MINORITY, ORANGE, drawing
+
+
+def two_tables(n_healthy: int, n_diseased: int) -> None:
+    gap = n_healthy - n_diseased
+    alt = (
+        f"Bars of healthy and diseased rows. Undersampling discards {gap:,} healthy "
+        f"scans to leave {n_diseased} of each. SMOTE adds {gap:,} synthetic rows to "
+        f"reach {n_healthy:,} of each."
+    )
+    title = f"The same {gap:,} rows: thrown away, or made up"
+    with drawing(title, alt, columns=2, size=(8.4, 2.9), sharey=True) as (under, over):
+        for ax, kept in ((under, n_diseased), (over, n_healthy)):
+            ax.barh(["healthy", "diseased"], [kept, n_diseased], color=[BLUE, ORANGE])
+            ax.set(xlabel="rows", xlim=(0, 1.04 * n_healthy), ylim=(1.6, -0.6))
+        under.barh(0, gap, left=n_diseased, fill=False, ec=GREY, linestyle="--")
+        over.barh(1, gap, left=n_diseased, color=GREEN)
+        middle, centred = n_diseased + gap / 2, {"ha": "center", "va": "center"}
+        under.text(middle, 0, f"{gap:,} discarded", **centred)
+        over.text(middle, 0, f"{n_healthy:,} kept", color="white", **centred)
+        over.text(middle, 1, f"{gap:,} synthetic", color="white", **centred)
+        under.set_title(f"undersampling: {2 * n_diseased:,} rows")
+        over.set_title(f"SMOTE: {2 * n_healthy:,} rows")
+
+
+def neighbours(spots: np.ndarray, before: np.ndarray, after: np.ndarray) -> None:
+    alt = (
+        "Two scatter plots of the diseased scans, area against irregularity. Unscaled, "
+        "the lines from each scan to its neighbours run steeply up and down, between "
+        "scans of equal area. Scaled, they join scans that are close in both."
+    )
+    title = "Without scaling, area alone picks the neighbours"
+    with drawing(title, alt, columns=2, size=(8.4, 4.4), sharey=True) as panels:
+        names = ("as measured", "scaled first")
+        for ax, near, name in zip(panels, (before, after), names, strict=True):
+            marks.points(ax, spots, MINORITY, label="diseased", s=35)
+            starts, ends = spots.repeat(near.shape[1], axis=0), spots[near.ravel()]
+            marks.segments(ax, starts, ends, linewidth=0.6, label="neighbours")
+            ax.set(title=name, xlabel="area (mm²)")
+        panels[0].set_ylabel("irregularity")
+        marks.legend(panels[0])
+
+
+def studies(auc: Any) -> None:
+    alt = (
+        "ROC AUC in repeated studies. Undersampling is lowest and most scattered. "
+        "SMOTE is just below no resampling. Real patients are highest and barely vary."
+    )
+    title = "SMOTE beats undersampling here, but it is no substitute for patients"
+    with drawing(title, alt, size=(7.6, 3.8)) as ax:
+        marks.strips(ax, auc, "{:.3f}")
+        ax.set_xlabel("ROC AUC on the test scans (a dot for each study)")

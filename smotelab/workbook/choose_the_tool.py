@@ -1,0 +1,422 @@
+"""Exercises for lesson 11: choose the tool."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from smotelab.checking import (
+    Calculation,
+    Call,
+    Choice,
+    Function,
+    Mistake,
+    Option,
+    Workbook,
+    WrongForm,
+    changes_input,
+    numbers,
+)
+from smotelab.workbook import fold_review as review
+from smotelab.workbook.mending import FunctionWithImports
+
+
+def _both_tools(n_welds: int, n_cracked: int) -> list[int]:
+    n_sound = n_welds - n_cracked
+    return [2 * n_cracked, n_sound - n_cracked]
+
+
+PRICE_BOTH_TOOLS = Calculation(
+    name="price-both-tools",
+    title="What each tool would do",
+    prompt="""
+        A shipyard has X-rayed {n_welds:,} welds for its training set, and {n_cracked}
+        of them are cracked. It wants 1:1. Give two numbers, in this order: the rows
+        in the whole table after undersampling, and the synthetic rows that SMOTE
+        would add instead.
+    """,
+    practice={"n_welds": 1_800, "n_cracked": 70},
+    draw=lambda rng: {
+        "n_welds": 50 * rng.integers(18, 70),
+        "n_cracked": rng.integers(30, 96),
+    },
+    solution=_both_tools,
+    hints=[
+        "{n_welds:,} is the total. How many welds are sound?",
+        "Undersampling leaves {n_cracked} of each class. SMOTE fills the gap between "
+        "the cracked count and the sound count.",
+    ],
+    explanation="SMOTE adds exactly as many rows as undersampling would discard.",
+    mistakes=[
+        Mistake(
+            "did not subtract the rare rows twice",
+            lambda n_welds, n_cracked: [2 * n_cracked, n_welds - n_cracked],
+            "Your second number is how many welds are sound. Either you took the total "
+            "for the majority, or you forgot that {n_cracked} cracked rows exist.",
+            credit=0.5,
+        ),
+        Mistake(
+            "counted one class after undersampling",
+            lambda n_welds, n_cracked: [n_cracked, n_welds - 2 * n_cracked],
+            "{n_cracked} sound welds stay, but they are not the whole table.",
+            credit=0.5,
+        ),
+        Mistake(
+            "gave the rows discarded",
+            lambda n_welds, n_cracked: [n_welds - 2 * n_cracked] * 2,
+            "Your first number is how many rows undersampling throws away. The "
+            "question asks how many are left.",
+            credit=0.5,
+        ),
+        Mistake(
+            "gave the whole table after SMOTE",
+            lambda n_welds, n_cracked: [2 * n_cracked, 2 * (n_welds - n_cracked)],
+            "Your second number is the whole table after SMOTE. Count only the "
+            "synthetic rows.",
+            credit=0.5,
+        ),
+    ],
+)
+
+
+def _draw_scales(rng: np.random.Generator) -> dict[str, Any]:
+    mean, deviation = 10 * rng.integers(30, 50), 5 * rng.integers(8, 17)
+    return {
+        "train_mean": mean,
+        "train_deviation": deviation,
+        "test_mean": mean + rng.integers(12, 35),
+        "test_deviation": deviation + rng.integers(6, 15),
+        "area": mean + rng.integers(60, 170),
+    }
+
+
+def _scaled_area(area: int, train_mean: int, train_deviation: int) -> float:
+    return (area - train_mean) / train_deviation
+
+
+SCALE_A_TEST_SCAN = Calculation(
+    name="scale-a-test-scan",
+    title="Scale one test scan",
+    prompt="""
+        In the training scans, area has a mean of {train_mean} mm² and a standard
+        deviation of {train_deviation}. In the test scans, the mean is {test_mean} and
+        the standard deviation {test_deviation}. One **test** scan has an area of
+        {area}. After standard scaling, what number should the model be given for it?
+    """,
+    practice={
+        "train_mean": 350,
+        "train_deviation": 60,
+        "test_mean": 375,
+        "test_deviation": 70,
+        "area": 500,
+    },
+    draw=_draw_scales,
+    solution=_scaled_area,
+    decimals=2,
+    hints=[
+        "Two of the five numbers play no part. Which rows may a scaler learn from?",
+        "Subtract the training mean, then divide by the training deviation.",
+    ],
+    explanation="The model learnt on the training rows' scale, so new rows use it too.",
+    mistakes=[
+        Mistake(
+            "scaled by the test rows",
+            lambda area, test_mean, test_deviation: (area - test_mean) / test_deviation,
+            "You scaled by the test scans. Then one patient's result would depend on "
+            "who else was scanned that day.",
+        ),
+        Mistake(
+            "did not divide",
+            lambda area, train_mean: area - train_mean,
+            "{answer} is still in mm². How many standard deviations is that?",
+            credit=0.5,
+        ),
+        Mistake(
+            "did not subtract the mean",
+            lambda area, train_deviation: area / train_deviation,
+            "You divided without centring. An average scan should come out as 0.",
+        ),
+    ],
+)
+
+TOOL_FOR_CLICKS = Choice(
+    name="tool-for-clicks",
+    title="Another problem, another tool",
+    prompt="""
+        A website has logged 80 million advert views, of which 400,000 led to a click.
+        Training on all of them takes too long, and more arrive every day. Which step
+        fits this problem best?
+    """,
+    right=Option(
+        "Undersample the training views that had no click.",
+        "The majority is huge and cheap, there are plenty of real clicks, and the "
+        "complaint is time. The predicted risks will need correcting afterwards.",
+    ),
+    wrong=[
+        Option(
+            "Use SMOTE to 1:1, so that no view is lost.",
+            "That nearly doubles a table that is already too big. Keeping every row "
+            "mattered to the clinic because it had so few.",
+        ),
+        Option(
+            "Keep a random 1% of all the training rows.",
+            "That is quick, but it throws away 99% of the clicks too, and those are "
+            "the rows that are worth most.",
+        ),
+        Option(
+            "Undersample to 1:1, and then split off the test rows.",
+            "The test rows would be half clicks, so their precision would say nothing "
+            "about real traffic.",
+        ),
+    ],
+    hints=[
+        "What is scarce here: rare rows, common rows or time?",
+        "Find the option that shrinks the table, and spares both clicks and test rows.",
+    ],
+)
+
+WHAT_TO_TELL_THE_VET = Choice(
+    name="what-to-tell-the-vet",
+    title="Report it honestly",
+    prompt="""
+        A vet has records of 900 healthy dogs and 30 with a heart defect. You use SMOTE
+        to 1:1 and fit logistic regression. It gives a new dog a risk of 0.6. Which
+        sentence can go in your report?
+    """,
+    right=Option(
+        "The model rests on 30 affected dogs, and this dog's chance of the defect is "
+        "probably well under 60%.",
+        "Synthetic rows are no new evidence, and training at 1:1 pushes the risks up.",
+    ),
+    wrong=[
+        Option(
+            "The model rests on 900 affected dogs, so its results will vary little "
+            "from one study to the next.",
+            "870 of those rows are blends of the same 30 dogs. Another 30 would give "
+            "another model.",
+        ),
+        Option(
+            "The model rests on 30 affected dogs, and about six in ten dogs with this "
+            "score have the defect.",
+            "That would hold in a world where half of all dogs are affected, which is "
+            "the world that SMOTE showed the model.",
+        ),
+        Option(
+            "The model rests on 30 affected dogs, so it understates the risk, and the "
+            "true chance is probably above 60%.",
+            "The model saw as many affected rows as healthy ones. Which way does that "
+            "push its risks?",
+        ),
+    ],
+    hints=[
+        "How many real affected dogs are there after SMOTE?",
+        "What share of the training rows had the defect, and what share of dogs do?",
+    ],
+)
+
+
+def scale_like_training(X_train: np.ndarray, X_test: np.ndarray) -> np.ndarray:
+    """`X_test`, scaled as a scaler fitted on `X_train` would scale it."""
+    return (X_test - X_train.mean(axis=0)) / X_train.std(axis=0)
+
+
+def _scale_in_place(X_train: np.ndarray, X_test: np.ndarray) -> np.ndarray:
+    X_test -= X_train.mean(axis=0)
+    return X_test / X_train.std(axis=0)
+
+
+def _scaling_cases(rng: np.random.Generator) -> list[tuple]:
+    def rows(count: int, columns: int) -> np.ndarray:
+        return rng.normal(5, 1, size=(count, columns)) * [80, 0.1, 3][:columns]
+
+    return [(rows(n, c), rows(m, c)) for n, m, c in ((9, 4, 2), (12, 5, 3), (7, 2, 3))]
+
+
+WRITE_TRAINING_SCALER = Function(
+    name="write-training-scaler",
+    title="Write the scaler",
+    prompt="""
+        Write `scale_like_training(X_train, X_test)` with NumPy alone. Both are 2-D
+        arrays of floats with the same columns. Return the test rows as the model
+        should see them, with each column standard-scaled. Use NumPy's default
+        standard deviation, as `StandardScaler` does. No column is constant. Leave
+        both arrays as they were.
+    """,
+    solution=scale_like_training,
+    cases=_scaling_cases,
+    from_scratch=True,
+    hints=[
+        "You need a mean and a deviation for each column. From which rows?",
+        "`X_train.mean(axis=0)` and `X_train.std(axis=0)` give one value a column.",
+    ],
+    explanation="`fit` is the two statistics, and `transform` is the arithmetic.",
+    mistakes=[
+        Mistake(
+            "scaled by the test rows",
+            lambda X_train, X_test: scale_like_training(X_test, X_test),
+            "Your means and deviations come from the test rows. The model has never "
+            "seen that scale.",
+        ),
+        Mistake(
+            "scaled by all rows",
+            lambda X_train, X_test: scale_like_training(
+                np.vstack([X_train, X_test]), X_test
+            ),
+            "You pooled both tables, so the test rows helped to set their own scale.",
+        ),
+        Mistake(
+            "used one mean for all columns",
+            lambda X_train, X_test: (X_test - X_train.mean()) / X_train.std(),
+            "One mean and one deviation serve all your columns, so the largest still "
+            "dominates. Look at `axis`.",
+        ),
+        Mistake(
+            "divided by n − 1",
+            lambda X_train, X_test: (X_test - X_train.mean(0)) / X_train.std(0, ddof=1),
+            "Nearly. Your deviation divides by n − 1, and NumPy's default by n.",
+            credit=0.5,
+        ),
+        Mistake(
+            "returned the training rows",
+            lambda X_train, X_test: scale_like_training(X_train, X_train),
+            "Those are the training rows, well scaled. Return the test rows.",
+            credit=0.5,
+        ),
+        changes_input(_scale_in_place),
+    ],
+)
+
+
+def scaled_and_balanced(X_train: np.ndarray, y_train: np.ndarray) -> tuple:
+    """The training rows, scaled and brought to 1:1, and their labels."""
+    from sklearn.preprocessing import StandardScaler
+
+    from smotelab import SMOTE
+
+    rows = StandardScaler().fit_transform(X_train)
+    return SMOTE(k_neighbors=3, random_state=0).fit_resample(rows, y_train)
+
+
+def _balanced_then_scaled(X_train: np.ndarray, y_train: np.ndarray) -> tuple:
+    """The training rows, scaled and brought to 1:1, and their labels."""
+    from sklearn.preprocessing import StandardScaler
+
+    from smotelab import SMOTE
+
+    rows, labels = SMOTE(k_neighbors=3, random_state=0).fit_resample(X_train, y_train)
+    return StandardScaler().fit_transform(rows), labels
+
+
+def _balanced_raw(finish: Callable) -> Callable:
+    def variant(X_train: np.ndarray, y_train: np.ndarray) -> tuple:
+        from smotelab import SMOTE
+
+        sampler = SMOTE(k_neighbors=3, random_state=0)
+        rows, labels = sampler.fit_resample(X_train, y_train)
+        return finish(X_train, rows), labels
+
+    return variant
+
+
+_RAW_NEIGHBOURS = "fitted the scaler first, but gave SMOTE raw rows"
+
+
+def _review_balanced(calls: Sequence[Call]) -> str | None:
+    for call in calls:
+        X, y = call.arguments
+        if not isinstance(call.result, list) or len(call.result) != 2:
+            raise WrongForm("Return two things: the rows, and their labels.")
+        rows, labels = map(numbers, call.result)
+        if len(rows) == len(X):
+            return review.NO_SMOTE
+        scaled = scale_like_training(X, X)
+        if (review.positions(X, rows) >= 0).all():
+            return review.NO_SCALER
+        if review.is_standard(rows):
+            return review.SCALED_LATE
+        if (review.positions(scaled, rows) < 0).any():
+            return (
+                "Every real row should come back, standard-scaled by all of `X_train`."
+            )
+        found = review.positions(rows, scaled)
+        if labels.mean() != 0.5 or (labels != np.where(found < 0, 1, y[found])).any():
+            return "The labels should match the rows, with as many of 1 as of 0."
+        rare = scaled[y == 1]
+        near = np.linalg.norm(rare[:, None] - rare, axis=2).argsort()[:, 1:4]
+        starts, ends = rare.repeat(3, axis=0), rare[near.ravel()]
+        if not review.on_segments(rows[labels == 1], starts, ends).all():
+            return _RAW_NEIGHBOURS
+        if (found >= 0).all():
+            return review.NO_SMOTE
+    return None
+
+
+def _unscaled_tables(rng: np.random.Generator) -> list[tuple]:
+    y = np.repeat([0, 1], [60, 14])
+    return [
+        ((rng.normal(5, 1, size=(len(y), 3)) + y[:, None]) * [80, 0.1, 3], y)
+        for _ in range(2)
+    ]
+
+
+MEND_SCALING_ORDER = FunctionWithImports(
+    name="mend-scaling-order",
+    title="Find the bug: strange partners",
+    prompt="""
+        `scaled_and_balanced` takes a 2-D array of training rows and their labels, of
+        which 1 is rare. Its output looks fine: scaled columns and equal classes. Yet
+        its synthetic rows join real ones that are alike in just one column, the one
+        with the largest numbers. Mend it. Keep standard scaling and k = 3, and
+        return the rows and the labels.
+    """,
+    solution=scaled_and_balanced,
+    buggy=_balanced_then_scaled,
+    cases=_unscaled_tables,
+    review=_review_balanced,
+    hints=[
+        "In what units are the rows when SMOTE measures its distances?",
+        "Both steps are needed. Give SMOTE what the scaler returns.",
+    ],
+    explanation="Neighbours are chosen once, in whatever units SMOTE is handed.",
+    mistakes=[
+        Mistake(
+            review.SCALED_LATE,
+            _balanced_then_scaled,
+            "The scaler still learns from synthetic rows, so SMOTE has chosen its "
+            "pairs before the columns are comparable.",
+        ),
+        Mistake(
+            _RAW_NEIGHBOURS,
+            _balanced_raw(scale_like_training),
+            "The scale is right now, but some pairs are not among each other's three "
+            "nearest on that scale. Which rows does SMOTE get, and with what k?",
+            credit=0.25,
+        ),
+        Mistake(
+            review.NO_SCALER,
+            _balanced_raw(lambda X_train, rows: rows),
+            "The rows come back in their raw units, where the largest column still "
+            "picks the neighbours.",
+        ),
+        Mistake(
+            review.NO_SMOTE,
+            lambda X_train, y_train: (scale_like_training(X_train, X_train), y_train),
+            "There are no synthetic rows now. The function still has to use SMOTE.",
+        ),
+    ],
+)
+
+WORKBOOK = Workbook(
+    lesson="11_choose_the_tool",
+    title="Choose the tool",
+    introduction="Weigh the two tools on new problems, and place the scaler.",
+    minutes=25,
+    exercises=[
+        PRICE_BOTH_TOOLS,
+        SCALE_A_TEST_SCAN,
+        TOOL_FOR_CLICKS,
+        WHAT_TO_TELL_THE_VET,
+        WRITE_TRAINING_SCALER,
+        MEND_SCALING_ORDER,
+    ],
+)

@@ -1,0 +1,30 @@
+"""Answers unlike the solutions and known mistakes. See test_exercises.py."""
+
+import pandas as pd
+from imblearn.over_sampling import SMOTE, RandomOverSampler
+from sklearn.preprocessing import MinMaxScaler, StandardScaler, scale
+from sklearn.utils import shuffle
+
+RIGHT = {
+    "write-training-scaler": [lambda a, b: StandardScaler().fit(a).transform(b)],
+    "mend-scaling-order": [
+        lambda X, y: SMOTE(k_neighbors=3).fit_resample(scale(X), y),
+        lambda X, y: shuffle(
+            *SMOTE(k_neighbors=3).fit_resample(pd.DataFrame(scale(X)), pd.Series(y))
+        ),
+    ],
+}
+
+WRONG = {
+    "mend-scaling-order": [
+        lambda X, y: SMOTE(random_state=0).fit_resample(scale(X), y),
+        lambda X, y: RandomOverSampler().fit_resample(scale(X), y),
+        lambda X, y: SMOTE(k_neighbors=3).fit_resample(
+            MinMaxScaler().fit_transform(X), y
+        ),
+        lambda X, y: SMOTE(k_neighbors=3, sampling_strategy=0.5).fit_resample(
+            scale(X), y
+        ),
+        lambda X, y: (SMOTE(k_neighbors=3).fit_resample(scale(X), y)[0], y),
+    ]
+}
