@@ -1,0 +1,549 @@
+"""Exercises for lesson 12: the leak."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from smotelab.checking import (
+    Calculation,
+    Choice,
+    Estimator,
+    Function,
+    Mistake,
+    Option,
+    Step,
+    Workbook,
+)
+from smotelab.workbook import fold_review as review
+from smotelab.workbook.mending import FunctionWithImports
+
+
+def _invented_per_fold(n_good: int, n_faulty: int, n_folds: int) -> float:
+    n_synthetic = n_good - n_faulty
+    return n_synthetic / n_folds
+
+
+def _draw_circuit_boards(rng: np.random.Generator) -> dict[str, Any]:
+    return {
+        "n_good": 20 * rng.integers(30, 120),
+        "n_faulty": 20 * rng.integers(2, 7),
+        "n_folds": rng.choice([4, 5, 10]),
+    }
+
+
+INVENTED_JUDGES = Calculation(
+    name="invented-judges",
+    title="Who judges the model?",
+    prompt="""
+        A table has {n_good:,} good circuit boards and {n_faulty} faulty ones. Someone
+        runs SMOTE to 1:1 on all of it, and then deals the result into {n_folds}
+        shuffled, stratified folds. On average, how many synthetic rows does one
+        validation fold hold?
+    """,
+    practice={"n_good": 1_400, "n_faulty": 60, "n_folds": 4},
+    draw=_draw_circuit_boards,
+    solution=_invented_per_fold,
+    hints=[
+        "How many rows does SMOTE add to the whole table?",
+        "Those rows are shared evenly among the {n_folds} folds.",
+    ],
+    explanation="Most of the faults that this recall counts never happened.",
+    mistakes=[
+        Mistake(
+            "counted all the folds",
+            lambda n_good, n_faulty: n_good - n_faulty,
+            "{answer} is the number in the whole table. How many are in one fold?",
+            credit=0.5,
+        ),
+        Mistake(
+            "counted real rare rows too",
+            lambda n_good, n_folds: n_good / n_folds,
+            "{answer} is all the faulty rows in a fold. A few of them are real.",
+            credit=0.5,
+        ),
+        Mistake(
+            "counted the training folds",
+            lambda n_good, n_faulty, n_folds: (n_good - n_faulty) * (1 - 1 / n_folds),
+            "{answer} is how many the model trains on. How many judge it?",
+        ),
+        Mistake(
+            "assumed that validation rows are real",
+            lambda: 0,
+            "None is what it should be. But here SMOTE ran first, and the folds cannot "
+            "tell its rows from real ones.",
+        ),
+    ],
+)
+
+
+def _fold_counts(n_faulty: int, n_folds: int, percentage: int, ratio: int) -> list:
+    real_faulty = n_faulty * (n_folds - 1) // n_folds
+    faulty = real_faulty + real_faulty * percentage // 100
+    return [ratio * faulty, faulty]
+
+
+def _draw_two_samplers(rng: np.random.Generator) -> dict[str, Any]:
+    return _draw_circuit_boards(rng) | {
+        "n_good": 100 * rng.integers(30, 90),
+        "percentage": 100 * rng.integers(2, 5),
+        "ratio": rng.integers(2, 5),
+    }
+
+
+COUNTS_INSIDE_A_FOLD = Calculation(
+    name="counts-inside-a-fold",
+    title="SMOTE, then undersampling, inside a fold",
+    prompt="""
+        Another table has {n_good:,} good boards and {n_faulty} faulty ones. A pipeline
+        runs SMOTE at {percentage}%, then undersamples to {ratio}:1, then fits a model.
+        You cross-validate it with {n_folds} stratified folds. How many good rows and
+        how many faulty rows, in that order, is each model fitted on?
+    """,
+    practice={
+        "n_good": 4_000,
+        "n_faulty": 80,
+        "n_folds": 4,
+        "percentage": 300,
+        "ratio": 3,
+    },
+    draw=_draw_two_samplers,
+    solution=_fold_counts,
+    hints=[
+        "The split comes first. How many real faulty rows are left for training?",
+        "{percentage}% is added on top of those. Then keep {ratio} good rows for each "
+        "faulty one, real or synthetic.",
+    ],
+    explanation="Each step counts what the step before it handed over.",
+    mistakes=[
+        Mistake(
+            "forgot the split",
+            lambda n_faulty, percentage, ratio: (
+                np.array([ratio, 1]) * n_faulty * (1 + percentage / 100)
+            ),
+            "You started from all {n_faulty} faulty boards. One fold of them is held "
+            "out before the pipeline sees anything.",
+        ),
+        Mistake(
+            "took the percentage for the total",
+            lambda n_faulty, n_folds, percentage, ratio: _fold_counts(
+                n_faulty, n_folds, percentage - 100, ratio
+            ),
+            "Your faulty count is the synthetic rows alone. The real ones stay too.",
+            credit=0.5,
+        ),
+        Mistake(
+            "undersampled against the real rows",
+            lambda n_faulty, n_folds, percentage, ratio: [
+                _fold_counts(n_faulty, n_folds, 0, ratio)[0],
+                _fold_counts(n_faulty, n_folds, percentage, ratio)[1],
+            ],
+            "The faulty count is right. But the undersampler runs after SMOTE, and "
+            "counts synthetic rows like any others.",
+            credit=0.5,
+        ),
+    ],
+)
+
+WHICH_SCORE_TO_TRUST = Choice(
+    name="which-score-to-trust",
+    title="Four analysts",
+    prompt="""
+        Four analysts cross-validate a forest on the same table, with 2% of its rows
+        rare. Whose precision and recall both estimate what will happen on new rows?
+    """,
+    right=Option(
+        "Ana makes the folds, then runs SMOTE on each set of training rows alone.",
+        "No validation row has a child in training, and the validation rows are real "
+        "and at their natural ratio.",
+    ),
+    wrong=[
+        Option(
+            "Ben runs SMOTE, makes the folds, then scores on the real rows alone.",
+            "His validation rows are real, but their children are in training.",
+        ),
+        Option(
+            "Cleo makes the folds, then runs SMOTE on training and validation rows "
+            "separately.",
+            "Nothing crosses the split, but she scores on invented rows at 1:1. Her "
+            "precision will be far too high.",
+        ),
+        Option(
+            "Dev avoids synthetic rows: he copies the rare ones, then makes the folds.",
+            "That is the leak at its worst. The very row that he validates on is in "
+            "training, many times over.",
+        ),
+    ],
+    hints=[
+        "Ask two things of each: what has the model seen, and what is it judged on?",
+        "Training must owe nothing to the validation rows, which must be untouched.",
+    ],
+)
+
+
+def count_telltale_rows(
+    parents: np.ndarray, neighbours: np.ndarray, validation: np.ndarray
+) -> int:
+    """How many synthetic rows were made from at least one validation row."""
+    return int(np.sum(np.isin(parents, validation) | np.isin(neighbours, validation)))
+
+
+def _family_cases(rng: np.random.Generator) -> list[tuple]:
+    cases = []
+    for n_rows in (6, 10, 25, 40):
+        rare = rng.choice(60, size=8, replace=False)
+        # The first three rows have both, the first, and the second parent held out.
+        others = [rng.choice(rare, 2, replace=False) for _ in range(n_rows - 3)]
+        pairs = np.array([rare[[0, 1]], rare[[0, 5]], rare[[6, 1]], *others])
+        cases.append((*pairs.T, np.sort([*rare[:2], 61, 64])))
+    return [*cases, (*pairs.T, np.array([61, 64]))]
+
+
+WRITE_LEAK_COUNTER = Function(
+    name="write-leak-counter",
+    title="Count the rows that give the game away",
+    prompt="""
+        Synthetic training row `i` was made from the real rows at positions
+        `parents[i]` and `neighbours[i]`. `validation` holds the positions of the real
+        rows in the validation fold. All three are 1-D NumPy arrays of integers. Write
+        `count_telltale_rows(parents, neighbours, validation)`, which returns how many
+        of the synthetic rows carry something of a validation row.
+    """,
+    solution=count_telltale_rows,
+    cases=_family_cases,
+    hints=[
+        "A synthetic row is a blend of two rows. Either one can be held out, or both.",
+        "`np.isin(parents, validation)` is True or False for each synthetic row. "
+        "Combine two such arrays with `|`, and sum.",
+    ],
+    explanation="With SMOTE inside the folds, this count is always 0.",
+    mistakes=[
+        Mistake(
+            "looked at the parent alone",
+            lambda parents, neighbours, validation: np.isin(parents, validation).sum(),
+            "You check `parents` only. A synthetic row owes as much to its neighbour.",
+            credit=0.25,
+        ),
+        Mistake(
+            "required both rows to be held out",
+            lambda parents, neighbours, validation: np.sum(
+                np.isin(parents, validation) & np.isin(neighbours, validation)
+            ),
+            "You count a row only when both its ends are held out. One is enough.",
+        ),
+        Mistake(
+            "counted some rows twice",
+            lambda parents, neighbours, validation: np.isin(
+                [parents, neighbours], validation
+            ).sum(),
+            "A synthetic row with both its ends held out is being counted twice.",
+            credit=0.5,
+        ),
+        Mistake(
+            "counted validation rows",
+            lambda parents, neighbours, validation: np.isin(
+                validation, [parents, neighbours]
+            ).sum(),
+            "You count the validation rows that have children. Count the children.",
+        ),
+    ],
+)
+
+
+def _leak_proof_pipeline() -> Any:
+    from imblearn.pipeline import make_pipeline
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.preprocessing import StandardScaler
+
+    from smotelab import SMOTE, RandomUnderSampler
+
+    return make_pipeline(
+        StandardScaler(),
+        SMOTE(ratio=5, k_neighbors=3, random_state=0),
+        RandomUnderSampler(ratio=2, random_state=0),
+        LogisticRegression(),
+    )
+
+
+def _pipeline_with(order: Sequence[int] = range(4), **settings: Any) -> Callable:
+    def build() -> Any:
+        pipeline = _leak_proof_pipeline().set_params(**settings)
+        return pipeline.set_params(steps=[pipeline.steps[place] for place in order])
+
+    return build
+
+
+_STEPS = ["StandardScaler", "SMOTE", "RandomUnderSampler", "LogisticRegression"]
+_UNDERSAMPLED_FIRST = "undersampled before SMOTE"
+_WRONG_TARGET = "set another target"
+_WRONG_K = "left k at another value"
+
+
+def _target_ratio(step: Step) -> float | None:
+    """The ratio asked for, in either library's way of asking."""
+    share = step.settings.get("sampling_strategy")
+    return 1 / share if isinstance(share, float) else step.settings.get("ratio")
+
+
+def _review_steps(steps: Sequence[Step]) -> str | None:
+    kinds = [step.kind for step in steps]
+    if "StandardScaler" not in kinds:
+        return review.NO_SCALER
+    if sorted(kinds) != sorted(_STEPS):
+        return (
+            f"Your steps are {', '.join(kinds)}. The prompt asks for four, once each."
+        )
+    if kinds.index("StandardScaler") > kinds.index("SMOTE"):
+        return review.SCALED_LATE
+    if kinds != _STEPS:
+        return _UNDERSAMPLED_FIRST
+    scaler, smote, undersampler, _ = steps
+    if not scaler.settings["with_std"]:
+        return "With `with_std=False`, the scaler leaves the columns' sizes unequal."
+    if not np.allclose([_target_ratio(s) or 0 for s in (smote, undersampler)], [5, 2]):
+        return _WRONG_TARGET
+    return None if smote.settings["k_neighbors"] == 3 else _WRONG_K
+
+
+BUILD_LEAK_PROOF_PIPELINE = Estimator(
+    name="build-leak-proof-pipeline",
+    title="Build the pipeline",
+    prompt="""
+        Build one unfitted pipeline that is safe to hand to `cross_val_score` with the
+        raw rows. Whatever the table's size, it should use SMOTE with 3 neighbours to
+        reach 5 majority rows per minority row, and then undersample at random to 2
+        per minority row. The model is logistic regression. The columns are in very
+        different units, so put a `StandardScaler` where it belongs.
+    """,
+    solution=_leak_proof_pipeline,
+    table=lambda rng: review.traceable_table(rng, np.repeat([0, 1], [120, 10])),
+    review=_review_steps,
+    hints=[
+        "There are four steps. Which of them measures distances, and what must come "
+        "before it?",
+        "Both samplers take `ratio=`, and SMOTE takes `k_neighbors=`. Pass the steps "
+        "to imbalanced-learn's `make_pipeline` in order, with the model last.",
+    ],
+    explanation="Every step now learns from a fold's training rows, and no others.",
+    mistakes=[
+        Mistake(
+            review.NO_SCALER,
+            _pipeline_with([1, 2, 3]),
+            "There is no `StandardScaler`. Scaling beforehand would let the validation "
+            "rows set the scale, so it has to be a step.",
+        ),
+        Mistake(
+            review.SCALED_LATE,
+            _pipeline_with([1, 2, 0, 3]),
+            "Your scaler comes after SMOTE, which has by then picked its neighbours "
+            "by the largest column.",
+            credit=0.5,
+        ),
+        Mistake(
+            _UNDERSAMPLED_FIRST,
+            _pipeline_with([0, 2, 1, 3]),
+            "You undersample before SMOTE. At 2:1 already, it has nothing left to add.",
+            credit=0.25,
+        ),
+        Mistake(
+            _WRONG_TARGET,
+            _pipeline_with(smote__ratio=None),
+            "The order is right, but a sampler's target is not. State each as majority "
+            "rows per minority row, so that it holds for any table.",
+            credit=0.5,
+        ),
+        Mistake(
+            _WRONG_K,
+            _pipeline_with(smote__k_neighbors=5),
+            "Only the number of neighbours is left to set.",
+            credit=0.75,
+        ),
+    ],
+)
+
+
+def recall_in_each_fold(model: Any, X: np.ndarray, y: np.ndarray, folds: Any) -> Any:
+    """Recall on each validation fold, for `model` after scaling and SMOTE."""
+    from imblearn.pipeline import make_pipeline
+    from sklearn.model_selection import cross_val_score
+    from sklearn.preprocessing import StandardScaler
+
+    from smotelab import SMOTE
+
+    pipeline = make_pipeline(StandardScaler(), SMOTE(random_state=0), model)
+    return cross_val_score(pipeline, X, y, cv=folds, scoring="recall")
+
+
+def _leaking_recall(model: Any, X: np.ndarray, y: np.ndarray, folds: Any) -> Any:
+    """Recall on each validation fold, for `model` after scaling and SMOTE."""
+    from sklearn.model_selection import cross_val_score
+    from sklearn.preprocessing import StandardScaler
+
+    from smotelab import SMOTE
+
+    X_scaled = StandardScaler().fit_transform(X)
+    X_balanced, y_balanced = SMOTE(random_state=0).fit_resample(X_scaled, y)
+    return cross_val_score(model, X_balanced, y_balanced, cv=folds, scoring="recall")
+
+
+def _scoring_real_rows(model: Any, X: np.ndarray, y: np.ndarray, folds: Any) -> list:
+    rows, labels = _balance(_scaler_for(X)(X), y)
+    recalls = []
+    for train, validation in folds.split(rows, labels):
+        real = validation[validation < len(X)]
+        flagged = model.fit(rows[train], labels[train]).predict(rows[real])
+        recalls.append(flagged[labels[real] == 1].mean())
+    return recalls
+
+
+def _scaler_for(rows: np.ndarray) -> Callable:
+    return lambda other: (other - rows.mean(axis=0)) / rows.std(axis=0)
+
+
+def _balance(X: np.ndarray, y: np.ndarray) -> tuple:
+    from smotelab import SMOTE
+
+    return SMOTE(k_neighbors=3, random_state=0).fit_resample(X, y)
+
+
+def _loop_with(slip: str) -> Callable:
+    """A hand-written cross-validation that is right but for one slip."""
+
+    def variant(model: Any, X: np.ndarray, y: np.ndarray, folds: Any) -> list:
+        recalls = []
+        for train, validation in folds.split(X, y):
+            if slip == review.TRAINED_ON_ALL:
+                train = np.arange(len(X))
+            learnt_from = X if slip == review.SCALED_FIRST else X[train]
+            if slip == review.SCALED_LATE:
+                learnt_from = _balance(X[train], y[train])[0]
+            scale = np.asarray if slip == review.NO_SCALER else _scaler_for(learnt_from)
+            training = X[train], y[train]
+            if slip != review.NO_SMOTE:
+                training = _balance(*training)
+            model.fit(scale(training[0]), training[1])
+            rows, labels = X[validation], y[validation]
+            if slip == review.RESAMPLED_VALIDATION:
+                rows, labels = _balance(rows, labels)
+            if slip == review.OTHER_SCALE:
+                scale = _scaler_for(rows)
+            recalls.append(model.predict(scale(rows))[labels == 1].mean())
+        return recalls
+
+    return variant
+
+
+def _fold_cases(rng: np.random.Generator) -> list[tuple]:
+    from sklearn.model_selection import StratifiedKFold
+
+    from smotelab.checking.recorder import RecordingClassifier
+
+    return [
+        (
+            RecordingClassifier(),
+            *review.traceable_table(rng, rng.permutation(np.repeat([0, 1], [72, 25]))),
+            StratifiedKFold(n_folds, shuffle=True, random_state=int(rng.integers(99))),
+        )
+        for n_folds in (3, 4)
+    ]
+
+
+_HALF_MENDED = {
+    review.SCALED_FIRST: (
+        0.5,
+        "SMOTE is inside the folds now. But another step still learns from all the "
+        "rows, the validation rows included.",
+    ),
+    review.SCALED_LATE: (
+        0.5,
+        "Nothing leaks now, but the scaler runs after SMOTE, which therefore picks its "
+        "neighbours in the raw units.",
+    ),
+    review.RESAMPLED_VALIDATION: (
+        0.25,
+        "The training rows are clean, but the model is judged on synthetic rows. Leave "
+        "the validation rows as they are.",
+    ),
+    review.OTHER_SCALE: (
+        0.5,
+        "The validation rows reach the model on another scale than the training rows. "
+        "They should go through the scaler that the training rows fitted.",
+    ),
+    review.NO_SMOTE: (
+        0.0,
+        "The model sees no synthetic rows at all. Move SMOTE, rather than remove it, "
+        "and fit on what it returns.",
+    ),
+    review.NO_SCALER: (
+        0.25,
+        "The leak has gone, and so has the scaling. SMOTE still needs it.",
+    ),
+    review.TRAINED_ON_ALL: (
+        0.0,
+        "The model is fitted on every real row, including those that judge it.",
+    ),
+}
+
+MEND_LEAKING_FOLDS = FunctionWithImports(
+    name="mend-leaking-folds",
+    title="Find the bug: too good to be true",
+    prompt="""
+        `recall_in_each_fold` reports a fine recall, and the model then fails on new
+        rows. Mend it, so that nothing is learnt from a validation row. It should
+        still standard-scale, use SMOTE to 1:1, fit the `model` that it is given, and
+        return one recall for each fold, in order.
+
+        `X` and `y` are NumPy arrays, the rare label is 1, and `folds` is a
+        `StratifiedKFold`. Use a pipeline or a loop, and import what you need. The
+        check passes in a model that notes every row it is shown.
+    """,
+    solution=recall_in_each_fold,
+    buggy=_leaking_recall,
+    cases=_fold_cases,
+    review=review.review_pipeline_folds,
+    hints=[
+        "Which lines learn something from the rows before the folds exist? There is "
+        "more than one.",
+        "`cross_val_score` should be given the original `X` and `y`.",
+        "Import `make_pipeline` from `imblearn.pipeline`. Chain the scaler, SMOTE and "
+        "`model`, and cross-validate that.",
+    ],
+    explanation=(
+        "In every fold, the scale and the synthetic rows came from training rows "
+        "alone, and the model was judged on real rows that it had never met."
+    ),
+    mistakes=[
+        Mistake(
+            review.RESAMPLED_FIRST,
+            _leaking_recall,
+            "Some synthetic training rows have a parent in the validation fold, and "
+            "that fold holds synthetic rows too. SMOTE still runs before the split.",
+        ),
+        Mistake(
+            review.SCORED_REAL_ROWS,
+            _scoring_real_rows,
+            "You score on real rows now, but their children are still among the "
+            "training rows. Which rows is SMOTE given?",
+            credit=0.25,
+        ),
+        *(
+            Mistake(slip, _loop_with(slip), message, credit)
+            for slip, (credit, message) in _HALF_MENDED.items()
+        ),
+    ],
+)
+
+WORKBOOK = Workbook(
+    lesson="12_the_leak",
+    title="The leak",
+    introduction="Measure a leak, build a pipeline that has none, and mend one.",
+    minutes=35,
+    exercises=[
+        INVENTED_JUDGES,
+        COUNTS_INSIDE_A_FOLD,
+        WHICH_SCORE_TO_TRUST,
+        WRITE_LEAK_COUNTER,
+        BUILD_LEAK_PROOF_PIPELINE,
+        MEND_LEAKING_FOLDS,
+    ],
+)
