@@ -1,0 +1,84 @@
+"""Figures for lesson 13: thresholds and costs on German credit."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import (
+    precision_recall_curve,
+    precision_score,
+    recall_score,
+    roc_curve,
+)
+
+from smotelab.plots import marks
+from smotelab.plots.style import AMBER, GREY, INK, PURPLE, drawing
+
+_UNIT_SQUARE = {"xlim": (0, 1), "ylim": (0, 1.02)}
+
+
+def curves(y: Any, risk: np.ndarray, weights: Mapping[str, np.ndarray]) -> None:
+    """ROC and precision-recall curves under each of two sets of row weights."""
+    alt = (
+        "Two panels. The ROC curves of the two banks lie exactly on each other. With "
+        "ten times the good customers, the precision-recall curve is far lower."
+    )
+    title = "A rarer class leaves ROC alone, and sinks precision"
+    with drawing(title, alt, columns=2, size=(8.4, 4.3)) as (left, right):
+        for (name, weight), dashes in zip(weights.items(), ("-", "--"), strict=True):
+            alarms, recall, _ = roc_curve(y, risk, sample_weight=weight)
+            left.plot(alarms, recall, dashes, label=name)
+            precision, recall, _ = precision_recall_curve(y, risk, sample_weight=weight)
+            right.plot(recall[:-1], precision[:-1], dashes)
+        left.plot([0, 1], [0, 1], ":", color=GREY, linewidth=1, label="guessing")
+        left.set(title="ROC", xlabel="false alarm rate", ylabel="recall")
+        right.set(title="precision-recall", xlabel="recall", ylabel="precision")
+        left.set(**_UNIT_SQUARE)
+        right.set(**_UNIT_SQUARE)
+        marks.legend(left)
+
+
+def cost_curve(thresholds: Any, costs: Any, marked: Mapping[float, int]) -> None:
+    alt = (
+        f"Total cost against threshold. It starts at {costs[0]:,}, dips to a broad "
+        f"valley near one sixth, and climbs to {costs[-1]:,}."
+    )
+    with drawing("The cheapest threshold is far below 0.5", alt) as ax:
+        ax.plot(thresholds, costs)
+        ax.axhline(costs[0], color=GREY, linestyle=":", linewidth=1)
+        marks.label(ax, (1, costs[0]), "refuse everyone", (0, 4), ha="right")
+        for threshold, cost in marked.items():
+            ax.scatter(threshold, cost, s=90, color=AMBER, zorder=3)
+            marks.label(ax, (threshold, cost), f"{cost} at {threshold:.2f}", (6, -18))
+        ax.set(xlabel="threshold", ylabel="total cost", xlim=(0, 1), ylim=(0, None))
+
+
+def same_curve(y: Any, risk: np.ndarray, smote_risk: np.ndarray, moved: float) -> None:
+    alt = (
+        "The precision-recall curves with and without SMOTE nearly coincide. SMOTE at "
+        f"0.5 sits beside the plain model at {moved}, at a higher recall and a lower "
+        "precision than the plain model at 0.5."
+    )
+    decisions = [
+        ("plain, at 0.5", risk > 0.5, "o", INK, (8, 12)),
+        (f"plain, at {moved}", risk > moved, "o", INK, (12, 12)),
+        ("SMOTE, at 0.5", smote_risk > 0.5, "D", PURPLE, (-100, -28)),
+    ]
+    with drawing("SMOTE moves along the curve, and does not lift it", alt) as ax:
+        for name, risks, dashes in (("plain", risk, "-"), ("SMOTE", smote_risk, "--")):
+            precision, recall, _ = precision_recall_curve(y, risks)
+            ax.plot(recall[:-1], precision[:-1], dashes, linewidth=1.3, label=name)
+        for name, flagged, marker, colour, side in decisions:
+            at = recall_score(y, flagged), precision_score(y, flagged)
+            ax.scatter(*at, s=80, marker=marker, color=colour, ec="white", zorder=3)
+            marks.label(ax, at, name, side)
+        ax.set(xlabel="recall", ylabel="precision", **_UNIT_SQUARE)
+        marks.legend(ax)
+
+
+def bills(costs: Mapping[str, int]) -> None:
+    ordered = dict(sorted(costs.items(), key=lambda entry: -entry[1]))
+    alt = "Bars of total cost. " + " ".join(f"{n}: {c}." for n, c in ordered.items())
+    with drawing("Knowing the costs beats balancing the classes", alt) as ax:
+        marks.bars(ax, ordered)
+        ax.set_xlabel("total cost on 1,000 held-out loans")
