@@ -1,0 +1,95 @@
+"""Figures for lesson 17: leaks through groups, copies, time and tuning."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+from matplotlib.colors import ListedColormap
+from matplotlib.patches import Patch
+
+from smotelab.plots import marks
+from smotelab.plots.style import AMBER, GREY, INK, PALE, PURPLE, drawing
+
+Splits = Iterable[tuple[np.ndarray, np.ndarray]]
+
+
+def voices(X: np.ndarray, y: np.ndarray, speaker: np.ndarray) -> None:
+    alt = (
+        "Two of the ten sound measurements. The 90 recordings of hid are joined by "
+        "speaker. Each speaker's six cover only a small part of the word's range."
+    )
+    rows = X[:, :2]
+    with drawing("Each speaker has a way of their own to say “hid”", alt) as ax:
+        marks.classes(ax, rows, y, names=("other words", "hid"))
+        for person in np.unique(speaker):
+            own = rows[(speaker == person) & (y == 1)]
+            look = {"color": INK, "zorder": 5, "label": "the same speaker"}
+            marks.segments(ax, own.mean(axis=0), own, **look)
+        low, high = rows[y == 1].min(axis=0) - 0.2, rows[y == 1].max(axis=0) + 0.2
+        ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
+        ax.set(xlabel="sound measurement 1", ylabel="sound measurement 2")
+        marks.legend(ax)
+
+
+def calendars(month: np.ndarray, shuffled: Splits, forward: Splits) -> None:
+    alt = (
+        "The year's rows in time order, a strip for each split. Shuffled folds scatter "
+        "validation rows through every month. Forward splits validate on one month "
+        "and train only on the months before it."
+    )
+    colours = {"unused": "white", "training": PALE, "validation": INK}
+    title = "Only forward splits keep the future out of training"
+    with drawing(title, alt, columns=2, size=(8.6, 3.3)) as panels:
+        plans = {"shuffled": list(shuffled), "forward": list(forward)}
+        for ax, (name, splits) in zip(panels, plans.items(), strict=True):
+            roles = np.zeros((len(splits), len(month)))
+            for role, (train, validation) in zip(roles, splits, strict=True):
+                role[train], role[validation] = 1, 2
+            ax.imshow(
+                roles[:, ::10],
+                cmap=ListedColormap(list(colours.values())),
+                vmin=0,
+                extent=(0.5, month.max() + 0.5, len(splits) + 0.5, 0.5),
+                aspect="auto",
+                interpolation="nearest",
+            )
+            ax.hlines(np.arange(1.5, len(splits)), *ax.get_xlim(), "white", lw=4)
+            ax.set(title=name, xlabel="month", ylabel="split", xticks=np.unique(month))
+        key = [Patch(color=colours[n], label=n) for n in ("training", "validation")]
+        panels[0].figure.legend(handles=key, loc="outside lower center", ncols=2)
+
+
+def winner(scores: np.ndarray, on_new_rows: float) -> None:
+    alt = (
+        f"{len(scores)} settings score from {scores.min():.2f} to {scores.max():.2f} "
+        f"on noise. The best of them scores {on_new_rows:.2f} on new rows."
+    )
+    last = len(scores)
+    with drawing("On noise, the best setting is just the luckiest", alt) as ax:
+        ax.axhline(0.5, color=GREY, linestyle=":", linewidth=1.5, label="the truth")
+        ax.scatter(range(1, last + 1), np.sort(scores), color=GREY, label="a setting")
+        ax.scatter(last, scores.max(), s=110, color=AMBER, label="the winner")
+        look = {"s": 80, "marker": "D", "color": PURPLE}
+        ax.scatter(last, on_new_rows, label="the winner, on new rows", **look)
+        marks.arrow(ax, (last, scores.max()), (last, on_new_rows))
+        ax.set(xlabel="settings, from worst to best", ylabel="ROC AUC")
+        marks.legend(ax)
+
+
+def four_leaks(scores: Mapping[str, tuple[float, float]]) -> None:
+    """Each leak's name, with its leaked and its honest score."""
+    alt = "Pairs of bars. " + " ".join(
+        f"{name}: {leaked:.2f} leaked, {honest:.2f} honest."
+        for name, (leaked, honest) in scores.items()
+    )
+    places = np.arange(len(scores))
+    with drawing("One correct pipeline, four inflated scores", alt) as ax:
+        for side, (name, colour) in enumerate({"leaked": AMBER, "honest": INK}.items()):
+            values = [pair[side] for pair in scores.values()]
+            drawn = ax.barh(
+                places + 0.36 * side, values, 0.34, color=colour, label=name
+            )
+            ax.bar_label(drawn, fmt="{:.2f}", padding=4)
+        ax.set_yticks(places + 0.18, list(scores))
+        ax.yaxis.set_inverted(True)
+        ax.set(xlabel="average precision (for tuning, ROC AUC)", xlim=(0, 1.08))
+        marks.legend(ax)

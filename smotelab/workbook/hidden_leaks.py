@@ -1,0 +1,530 @@
+"""Exercises for lesson 17: leaks that a pipeline does not stop."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from smotelab.checking import Calculation, Choice, Function, Mistake, Option, Workbook
+from smotelab.workbook import fold_review as review
+from smotelab.workbook.mending import FunctionWithImports
+from smotelab.workbook.thresholds import (
+    bill_at_threshold,
+    cheapest_threshold,
+    labels_and_risks,
+)
+
+
+def _rows_with_a_twin(n_repeated: int, n_folds: int) -> float:
+    chance_apart = (n_folds - 1) / n_folds
+    return 2 * n_repeated * chance_apart
+
+
+TWINS_ACROSS_THE_SPLIT = Calculation(
+    name="twins-across-the-split",
+    title="How often does a copy leak?",
+    prompt="""
+        By accident, {n_repeated} insurance claims each appear twice in a large table.
+        You cross-validate with {n_folds} shuffled folds, so every row is validated
+        once. Take each row as landing in any fold with equal chance, independently of
+        the others. On average, how many rows are validated while their twin is in
+        training?
+    """,
+    practice={"n_repeated": 120, "n_folds": 5},
+    draw=lambda rng: {
+        "n_repeated": 20 * rng.integers(3, 25),
+        "n_folds": rng.choice([4, 5, 10]),
+    },
+    solution=_rows_with_a_twin,
+    hints=[
+        "A row is in some fold. What is the chance that its twin is in another?",
+        "Multiply that chance by the number of rows with a twin: two for each claim.",
+    ],
+    explanation="Most copies leak, and more folds make it worse.",
+    mistakes=[
+        Mistake(
+            "counted pairs, not rows",
+            lambda n_repeated, n_folds: _rows_with_a_twin(n_repeated, n_folds) / 2,
+            "{answer} pairs are parted. Both rows of a pair are validated in turn.",
+            credit=0.5,
+        ),
+        Mistake(
+            "counted twins in the same fold",
+            lambda n_repeated, n_folds: 2 * n_repeated / n_folds,
+            "{answer} rows share a fold with their twin. Those are held out together, "
+            "and do not leak.",
+        ),
+        Mistake(
+            "counted every twin",
+            lambda n_repeated: 2 * n_repeated,
+            "{answer} rows have a twin, but some land in the same fold as it.",
+        ),
+    ],
+)
+
+
+def _nested_fits(n_settings: int, n_inner: int, n_outer: int) -> int:
+    fits_in_one_search = n_settings * n_inner + 1
+    return n_outer * fits_in_one_search
+
+
+PRICE_OF_NESTING = Calculation(
+    name="price-of-nesting",
+    title="The price of an honest score",
+    prompt="""
+        A grid search tries {n_settings} settings with {n_inner} folds each, and then
+        refits the winner once on all the rows that it was given. You pass the search
+        to `cross_val_score` with {n_outer} outer folds. How many times is the pipeline
+        fitted?
+    """,
+    practice={"n_settings": 18, "n_inner": 4, "n_outer": 5},
+    draw=lambda rng: {
+        "n_settings": rng.integers(2, 7) * rng.integers(3, 7),
+        "n_inner": rng.integers(3, 6),
+        "n_outer": rng.choice([4, 5, 10]),
+    },
+    solution=_nested_fits,
+    hints=[
+        "Count the fits in one whole search, including its last.",
+        "Each outer fold runs a whole search of its own.",
+    ],
+    explanation="Each outer fold may pick another winner. The score is for the method.",
+    mistakes=[
+        Mistake(
+            "forgot the refits",
+            lambda n_settings, n_inner, n_outer: n_settings * n_inner * n_outer,
+            "Nearly. Each search also refits its winner, for the outer fold to judge.",
+            credit=0.5,
+        ),
+        Mistake(
+            "refitted only once",
+            lambda n_settings, n_inner, n_outer: n_settings * n_inner * n_outer + 1,
+            "You count one refit in all. Every search has a winner of its own.",
+            credit=0.5,
+        ),
+        Mistake(
+            "searched only once",
+            lambda n_settings, n_inner, n_outer: n_settings * n_inner + 1 + n_outer,
+            "You search once, then cross-validate the winner. That is the leak: the "
+            "outer folds' rows helped to choose it.",
+        ),
+    ],
+)
+
+FOLDS_FOR_NEXT_MONTH = Choice(
+    name="folds-for-next-month",
+    title="Match the folds to the job",
+    prompt="""
+        A dairy has three years of daily readings from its 40 milking machines, which
+        wear and get software updates as time passes. It will keep those machines, and
+        wants to predict their faults next month. Which validation is most like that?
+    """,
+    right=Option(
+        "Train on earlier months and validate on later ones, with all the machines.",
+        "In use, the machines will be familiar and the month will be new.",
+    ),
+    wrong=[
+        Option(
+            "Hold out whole machines, and use all three years on both sides.",
+            "That asks about unfamiliar machines in a familiar period. The model would "
+            "know of each update from the other machines, before it happened.",
+        ),
+        Option(
+            "Shuffle the days into stratified folds, so that each has enough faults.",
+            "Monday and Wednesday would be in training when Tuesday is judged.",
+        ),
+        Option(
+            "Hold out a random month at a time, and train on all the other months.",
+            "Whole months are better than single days, but the model still learns from "
+            "what came after the month that judges it.",
+        ),
+    ],
+    hints=[
+        "When the model is in use, what will be new to it: machines, or time?",
+        "In which option does the model see nothing later than what it predicts?",
+    ],
+)
+
+COLUMN_FROM_THE_FUTURE = Choice(
+    name="column-from-the-future",
+    title="A leak that no split can stop",
+    prompt="""
+        At the moment of **admission**, a hospital wants to predict which patients will
+        need intensive care during their stay. Its table was put together after they
+        went home. Which column must go?
+    """,
+    right=Option(
+        "The number of different drugs given during the stay.",
+        "It is known only afterwards, and intensive care itself drives it up. It would "
+        "score well in every kind of fold and be empty when needed.",
+    ),
+    wrong=[
+        Option(
+            "The number of the patient's stays in intensive care in earlier years.",
+            "It sounds like the label, but it is in the records on the day of "
+            "admission. A strong clue is no leak.",
+        ),
+        Option(
+            "The severity score that the ambulance crew gave on the way in.",
+            "It predicts well, and it exists before the decision. That is what a good "
+            "column looks like.",
+        ),
+        Option(
+            "The blood pressure on arrival, which is missing for some patients.",
+            "Gaps need filling in, inside the pipeline, but this is measured in time.",
+        ),
+    ],
+    hints=[
+        "Stand at the admissions desk. Which of the four could nobody tell you yet?",
+        "How well a column predicts is not the test. When it is written down is.",
+    ],
+)
+
+
+def count_familiar_rows(
+    groups: np.ndarray, train: np.ndarray, validation: np.ndarray
+) -> int:
+    """How many validation rows belong to a group that is also in training."""
+    return int(np.isin(groups[validation], groups[train]).sum())
+
+
+def _group_cases(rng: np.random.Generator) -> list[tuple]:
+    cases = []
+    for n_groups in (4, 7, 12):
+        groups = np.repeat(100 + rng.permutation(n_groups), 5)
+        # The first group is held out whole, and the second has two rows held out.
+        later = rng.choice(np.arange(10, len(groups)), n_groups, replace=False)
+        validation = np.sort([*range(7), *later])
+        cases.append(
+            (groups, np.delete(np.arange(len(groups)), validation), validation)
+        )
+    return [*cases, (groups, np.arange(10, len(groups)), np.arange(10))]
+
+
+WRITE_GROUP_AUDIT = Function(
+    name="write-group-audit",
+    title="Audit a split",
+    prompt="""
+        Write `count_familiar_rows(groups, train, validation)`. `groups` is a NumPy
+        array with each row's customer number. `train` and `validation` are arrays of
+        row positions, as a splitter gives them. Return how many validation **rows**
+        belong to a customer who also has a row in training.
+    """,
+    solution=count_familiar_rows,
+    cases=_group_cases,
+    hints=[
+        "`groups[train]` turns positions into customer numbers.",
+        "`np.isin(a, b)` says, for each element of `a`, whether it occurs in `b`.",
+    ],
+    explanation="For any split that claims to hold out customers, this must be 0.",
+    mistakes=[
+        Mistake(
+            "counted groups, not rows",
+            lambda groups, train, validation: len(
+                np.intersect1d(groups[train], groups[validation])
+            ),
+            "You count the customers on both sides. One of them can have several "
+            "validation rows.",
+            credit=0.5,
+        ),
+        Mistake(
+            "compared positions",
+            lambda groups, train, validation: np.isin(validation, train).sum(),
+            "You always get 0. No position is on both sides of a split, but a customer "
+            "can be.",
+        ),
+        Mistake(
+            "counted training rows",
+            lambda groups, train, validation: count_familiar_rows(
+                groups, validation, train
+            ),
+            "You count training rows whose customer is in validation. Turn it round.",
+            credit=0.5,
+        ),
+    ],
+)
+
+
+def rows_known_by(day: np.ndarray, today: int, delay: int) -> np.ndarray:
+    """Positions, in rising order, of the rows whose label is known by `today`."""
+    return np.flatnonzero(day + delay <= today)
+
+
+def _calendar_cases(rng: np.random.Generator) -> list[tuple]:
+    return [
+        (rng.permutation(np.arange(n_rows) % n_days + 1), n_days - 2, delay)
+        for n_rows, n_days, delay in (
+            (10, 8, 2),
+            (40, 20, 5),
+            (30, 12, 0),
+            (50, 30, 14),
+        )
+    ]
+
+
+WRITE_KNOWN_BY_TODAY = Function(
+    name="write-known-by-today",
+    title="Train only on what was known",
+    prompt="""
+        A payment made on day `d` gets its label, fraud or honest, on day `d + delay`.
+        To replay the past honestly, a model trained on day `today` may use only rows
+        whose label arrived on that day or earlier. Write
+        `rows_known_by(day, today, delay)`, which returns the positions of those rows
+        in rising order. `day` is a NumPy array of whole numbers, one for each row. It
+        is not sorted, and it has repeats.
+    """,
+    solution=rows_known_by,
+    cases=_calendar_cases,
+    hints=[
+        "Work out the day on which each label arrives, and compare it with `today`.",
+        "`np.flatnonzero` turns an array of True and False into positions.",
+    ],
+    explanation="That delay is what `gap=` stands for in `TimeSeriesSplit`, in rows.",
+    mistakes=[
+        Mistake(
+            "ignored the delay",
+            lambda day, today, delay: rows_known_by(day, today, 0),
+            "You include payments whose labels have not arrived yet.",
+        ),
+        Mistake(
+            "left out today's labels",
+            lambda day, today, delay: rows_known_by(day, today - 1, delay),
+            "You leave out the labels that arrive on `today` itself.",
+            credit=0.75,
+        ),
+        Mistake(
+            "applied the delay backward",
+            lambda day, today, delay: rows_known_by(day, today, -delay),
+            "With a delay you allow more rows, some from the future. Check the sign.",
+        ),
+        Mistake(
+            "assumed sorted rows",
+            lambda day, today, delay: rows_known_by(np.sort(day), today, delay),
+            "You take the right number of rows from the top of the table, but it is "
+            "not in time order.",
+            credit=0.25,
+        ),
+        Mistake(
+            "returned a mask",
+            lambda day, today, delay: day + delay <= today,
+            "That marks the right rows with True. Return their positions.",
+            credit=0.75,
+        ),
+    ],
+)
+
+
+def bill_to_report(tuning: tuple, test: tuple, candidates: np.ndarray) -> float:
+    """The test rows' bill at a tuned threshold. A miss costs 5, a false alarm 1."""
+
+    def bill(rows: tuple, cut: float) -> float:
+        y, risk = rows
+        return np.sum((risk > cut) & (y == 0)) + 5 * np.sum((risk <= cut) & (y == 1))
+
+    best = min(candidates, key=lambda cut: bill(tuning, cut))
+    return bill(test, best)
+
+
+def _bill_tuned_on_test(tuning: tuple, test: tuple, candidates: np.ndarray) -> float:
+    """The test rows' bill at a tuned threshold. A miss costs 5, a false alarm 1."""
+
+    def bill(rows: tuple, cut: float) -> float:
+        y, risk = rows
+        return np.sum((risk > cut) & (y == 0)) + 5 * np.sum((risk <= cut) & (y == 1))
+
+    return min(bill(test, cut) for cut in candidates)
+
+
+def _bill_tuned_on_both(tuning: tuple, test: tuple, candidates: np.ndarray) -> float:
+    return bill_to_report(tuple(np.hstack([tuning, test])), test, candidates)
+
+
+def _tuning_cases(rng: np.random.Generator) -> list[tuple]:
+    candidates = np.arange(5, 60, 5) / 100 + 0.005  # never equal to a risk
+    cases: list[tuple] = []
+    while len(cases) < 3:
+        tuning, test = labels_and_risks(rng, 40), labels_and_risks(rng, 60)
+        case = tuning, test, candidates
+        y, risk = tuning
+        bills = sorted(bill_at_threshold(y, risk, cut, 1, 5) for cut in candidates)
+        ways = bill_to_report, _bill_tuned_on_test, _bill_tuned_on_both
+        # One clear winner, and a different bill from each way of leaking.
+        n_different = len({bills[0], *(way(*case) for way in ways)})
+        if bills[0] < bills[1] and n_different == 4:
+            cases.append(case)
+    return cases
+
+
+MEND_TUNING_ON_TEST = Function(
+    name="mend-tuning-on-test",
+    title="Find the bug: a bill that never comes true",
+    prompt="""
+        `tuning` and `test` are two separate sets of rows that the model was not trained
+        on. Each is a pair of arrays: labels, and predicted risks. `bill_to_report`
+        should pick the cheapest of the `candidates` as the threshold, and return an
+        honest bill for the test rows. Month after month, real bills come out higher.
+        Mend it. There are no ties to worry about.
+    """,
+    solution=bill_to_report,
+    buggy=_bill_tuned_on_test,
+    cases=_tuning_cases,
+    hints=[
+        "Which rows choose the threshold, and which rows judge it? One argument is "
+        "never used.",
+        "First find the candidate with the lowest bill on one set. Then work out a "
+        "single bill on the other.",
+    ],
+    explanation="Your bill is higher than the leaking one, and closer to the truth.",
+    mistakes=[
+        Mistake(
+            "tuned on the test rows",
+            _bill_tuned_on_test,
+            "That is still the lowest of the test rows' bills, so they have chosen the "
+            "threshold that they judge.",
+        ),
+        Mistake(
+            "reported the tuning bill",
+            lambda tuning, test, candidates: bill_to_report(tuning, tuning, candidates),
+            "The right rows choose now, but you report their own bill. The winner's "
+            "luck is in that number.",
+            credit=0.25,
+        ),
+        Mistake(
+            "tuned on both sets",
+            _bill_tuned_on_both,
+            "You pool both sets to choose, so the test rows still have a vote.",
+            credit=0.25,
+        ),
+        Mistake(
+            "returned the threshold",
+            lambda tuning, test, candidates: cheapest_threshold(
+                tuning[0], tuning[1], candidates, 5
+            ),
+            "That is the right threshold. Return the test rows' bill at it.",
+            credit=0.5,
+        ),
+    ],
+)
+
+
+def recall_on_new_patients(
+    model: Any, X: np.ndarray, y: np.ndarray, scan: np.ndarray, patient: np.ndarray
+) -> np.ndarray:
+    """Recall in each of three folds, for `model` after SMOTE."""
+    from imblearn.pipeline import make_pipeline
+    from sklearn.model_selection import StratifiedGroupKFold, cross_val_score
+
+    from smotelab import SMOTE
+
+    pipeline = make_pipeline(SMOTE(random_state=0), model)
+    folds = StratifiedGroupKFold(n_splits=3)
+    return cross_val_score(pipeline, X, y, cv=folds, groups=patient, scoring="recall")
+
+
+def _recall_on_new_scans(
+    model: Any, X: np.ndarray, y: np.ndarray, scan: np.ndarray, patient: np.ndarray
+) -> np.ndarray:
+    """Recall in each of three folds, for `model` after SMOTE."""
+    from imblearn.pipeline import make_pipeline
+    from sklearn.model_selection import StratifiedGroupKFold, cross_val_score
+
+    from smotelab import SMOTE
+
+    pipeline = make_pipeline(SMOTE(random_state=0), model)
+    folds = StratifiedGroupKFold(n_splits=3)  # slices of one scan are nearly alike
+    return cross_val_score(pipeline, X, y, cv=folds, groups=scan, scoring="recall")
+
+
+def _without_pipeline(smote_first: bool) -> Callable:
+    def variant(model: Any, X: Any, y: Any, scan: Any, patient: Any) -> np.ndarray:
+        from sklearn.model_selection import GroupKFold, cross_val_score
+
+        from smotelab import SMOTE
+
+        if smote_first:
+            sampler = SMOTE(random_state=0)
+            X, y = sampler.fit_resample(X, y)
+            patient = np.concatenate([patient, patient[sampler.origin_["parent"]]])
+        folds = GroupKFold(n_splits=3).split(X, y, patient)
+        return cross_val_score(model, X, y, cv=folds, scoring="recall")
+
+    return variant
+
+
+def _patient_cases(rng: np.random.Generator) -> list[tuple]:
+    from smotelab.checking.recorder import RecordingClassifier
+
+    # Twelve patients have two scans of four slices. One slice of each scan is rare,
+    # so that any split by patient has rare rows in every fold.
+    slices = rng.permutation(96)
+    scan = slices // 4
+    patient = rng.permutation(24)[scan] // 2
+    X, y = review.traceable_table(rng, (slices % 4 == 0).astype(int))
+    return [(RecordingClassifier(), X, y, scan, patient)]
+
+
+MEND_PATIENT_LEAK = FunctionWithImports(
+    name="mend-patient-leak",
+    title="Find the bug: grouped, and still leaking",
+    prompt="""
+        Each row of `X` is one slice of a scan, and `y` is 1 if the slice shows a
+        lesion. The arrays `scan` and `patient` say where each row came from. Patients
+        have more than one scan. `recall_on_new_patients` uses a pipeline and grouped
+        folds, yet the model does worse on people it has never met. Mend it. Keep SMOTE
+        to 1:1 and the given `model`, and return the recall in each of three folds.
+    """,
+    solution=recall_on_new_patients,
+    buggy=_recall_on_new_scans,
+    cases=_patient_cases,
+    review=review.review_grouped_folds,
+    hints=[
+        "What will be new to the model when it is in use?",
+        "Groups can sit inside larger groups. Keep the larger whole, and both are.",
+    ],
+    explanation="Group by the largest unit that will be new when the model is in use.",
+    mistakes=[
+        Mistake(
+            review.SPLIT_PATIENTS,
+            _recall_on_new_scans,
+            "Every scan stays whole, but the model is still judged on people whose "
+            "other scan it was trained on.",
+        ),
+        Mistake(
+            review.SPLIT_SCANS,
+            lambda model, X, y, scan, patient: recall_on_new_patients(
+                model, X, y, scan, np.arange(len(y))
+            ),
+            "Now even slices of one scan are on both sides. Only a splitter with "
+            "`Group` in its name takes any notice of `groups=`.",
+        ),
+        Mistake(
+            review.RESAMPLED_FIRST,
+            _without_pipeline(smote_first=True),
+            "SMOTE now runs before the split. A synthetic row can blend two patients, "
+            "so no group label makes that safe.",
+        ),
+        Mistake(
+            review.NO_SMOTE,
+            _without_pipeline(smote_first=False),
+            "The model sees no synthetic rows now. SMOTE was in the right place.",
+            credit=0.25,
+        ),
+    ],
+)
+
+WORKBOOK = Workbook(
+    lesson="17_leaks_beyond_the_pipeline",
+    title="Leaks that a pipeline does not stop",
+    introduction="Find what sits on both sides of a split: a row, a person or a date.",
+    minutes=40,
+    exercises=[
+        TWINS_ACROSS_THE_SPLIT,
+        PRICE_OF_NESTING,
+        FOLDS_FOR_NEXT_MONTH,
+        COLUMN_FROM_THE_FUTURE,
+        WRITE_GROUP_AUDIT,
+        WRITE_KNOWN_BY_TODAY,
+        MEND_TUNING_ON_TEST,
+        MEND_PATIENT_LEAK,
+    ],
+)
