@@ -1,6 +1,8 @@
 """Time `smotelab.compare`, and count how often it claims a gain on pure noise.
 
-python benchmarks/compare.py [speed] [scale] [noise]     (all three by default)
+python benchmarks/compare.py [speed] [scale] [noise]
+
+The first two run by default. The third is seeded, so any machine gives its figures.
 """
 
 import math
@@ -25,6 +27,7 @@ from sklearn.metrics import make_scorer, precision_score
 from sklearn.model_selection import TunedThresholdClassifierCV, cross_validate
 from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
+from threadpoolctl import threadpool_limits
 
 from smotelab import compare, datasets
 
@@ -98,20 +101,22 @@ def timed(function, *arguments, **options):
     return time.perf_counter() - start, result
 
 
+@threadpool_limits.wrap(1)  # more BLAS threads only slow the peer on these tables
 def speed():
     tables = {
         name: datasets.load(name) for name in ("german", "hypothyroid", "satimage")
     }
-    tables["simulated, mixed"] = simulate(20_000, 10, 5)
-    tables["simulated, numeric"] = simulate(50_000, 20, 0)
+    tables["simulated, mixed"] = simulate(10_000, 10, 5)
+    tables["simulated, numeric"] = simulate(30_000, 20, 0)
     print("| Table | Rows | `n_jobs` | `compare` | Peer | Ratio | Ratio to six |")
     print("|---|--:|--:|--:|--:|--:|--:|")
-    for n_jobs in (1, 2):
+    for n_jobs, names in [(1, tables), (2, ["satimage", "simulated, mixed"])]:
         # Start the workers and load both libraries in them, off the clock.
         X, y = tables["german"]
         compare(X, y, n_jobs=n_jobs, progress=False)
         cross_validate(peer_pipelines(X, y)[-1], X, y, n_jobs=n_jobs)
-        for name, (X, y) in tables.items():
+        for name in names:
+            X, y = tables[name]
             ours, result = timed(compare, X, y, n_jobs=n_jobs, progress=False)
             options = {"cv": result.splits, "n_jobs": n_jobs, "error_score": "raise"}
             theirs = [
@@ -204,6 +209,6 @@ def noise(n_seeds=200):
 
 if __name__ == "__main__":
     parts = {"speed": speed, "scale": scale, "noise": noise}
-    for part in sys.argv[1:] or parts:
+    for part in sys.argv[1:] or ["speed", "scale"]:
         parts[part]()
         print()

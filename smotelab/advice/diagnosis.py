@@ -15,6 +15,7 @@ from smotelab.advice.wording import counted, listed, quoted
 from smotelab.formulas import imbalance_ratio, keep_count, undersampling_loss
 
 USUAL_K = 5
+ENOUGH_FOR_USUAL_K = 8  # rare rows: five folds then leave k + 1 in each training set
 MILD_BELOW, EXTREME_FROM = 10, 100  # imbalance ratios
 DOMINANT_SPREAD = 5  # times the typical column's standard deviation
 
@@ -175,7 +176,7 @@ def examine(problem: Problem, splits: list[Split]) -> Diagnosis:
     sizes = labels.n_majority, labels.n_minority
     ratio, k = imbalance_ratio(*sizes), largest_k(labels.is_positive, splits)
     case = "A" if ratio < MILD_BELOW else "G" if ratio < EXTREME_FROM else "B"
-    case = "E" if k < USUAL_K or problem.n_rare_cases <= USUAL_K + 1 else case
+    case = "E" if problem.n_rare_cases < ENOUGH_FOR_USUAL_K else case
 
     n_missing = problem.table.isna().sum().to_dict()
     missing = {name: n_missing[name] for name in columns.used if n_missing[name]}

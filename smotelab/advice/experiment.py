@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
+from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from smotelab.advice import remedies
@@ -24,6 +25,7 @@ from smotelab.advice.wording import counted, listed, quoted
 
 FEWEST_RARE_ROWS = 4
 MOST_ENCODED_CELLS = 250_000_000
+LARGE_TABLE = 1_000_000  # cells
 SECONDS_BEFORE_BAR = 3
 
 
@@ -77,7 +79,8 @@ def compare(
         halfway_ratio=round(math.sqrt(diagnosis.ratio), 1),
         seed=int(random_state),
     )
-    outcomes = _run(problem, splitter, splits, setup, n_jobs, progress)
+    with threadpool_limits(None if _gains_from_threads(problem, model) else 1, "blas"):
+        outcomes = _run(problem, splitter, splits, setup, n_jobs, progress)
     predictions, scores = _collect(outcomes, splitter.y, splits, setup)
     return Comparison(
         diagnosis=diagnosis,
@@ -136,6 +139,13 @@ def _check_rows(problem: Problem, splits: list[Split]) -> None:
         f"The {labels.n_minority:,} rare rows {cause} to be both trained and "
         "validated on."
     )
+
+
+def _gains_from_threads(problem: Problem, model: Model) -> bool:
+    """On small products, BLAS threads spend far longer waiting than working."""
+    if problem.labels.n_minority >= remedies.COSTLY_NEIGHBOURS:
+        return True
+    return not model.is_default and problem.table.size >= LARGE_TABLE
 
 
 def _run(

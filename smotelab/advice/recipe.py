@@ -71,7 +71,7 @@ class Recipe:
             fix = script.use("sklearn.model_selection", "FixedThresholdClassifier")
             script.add(f"model = {fix}(model, threshold={threshold})")
         labels = script.value(self.spellings)
-        script.add(f"target = [int(label in {labels}) for label in y]")
+        script.add(f"target = {script.use('numpy', 'isin')}(y, {labels}).astype(int)")
         script.add(call("model.fit", fitting))
         return str(script)
 
