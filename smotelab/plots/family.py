@@ -1,0 +1,139 @@
+"""Figures for lesson 16: SMOTE's relatives at work in a pottery, and failing."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from sklearn.calibration import calibration_curve
+
+from smotelab.datasets.family import N_SLIPS
+from smotelab.plots import marks
+from smotelab.plots.style import GREY, INK, MAJORITY, MINORITY, SYNTHETIC, drawing
+
+_PANELS: dict[str, Any] = {"sharex": True, "sharey": True}
+
+
+def _stage(
+    ax: Axes, X: np.ndarray, y: np.ndarray, name: str = "", new: Any = None
+) -> None:
+    marks.points(ax, X[y == 0], MAJORITY, label="sound")
+    marks.points(ax, X[y == 1], MINORITY, label="cracked", s=32)
+    if new is not None:
+        marks.points(ax, new, SYNTHETIC)
+    ax.set(xlim=(-3.6, 4.6), ylim=(-3.6, 5.8), title=name, xlabel="heating speed")
+    ax.set_ylabel("dampness")
+    ax.label_outer()
+
+
+def _ring(ax: Axes, rows: np.ndarray, name: str = "wrong label") -> None:
+    marker, size = ("o", 170) if name == "wrong label" else ("s", 70)
+    look: dict[str, Any] = {"facecolors": "none", "edgecolors": INK, "zorder": 5}
+    ax.scatter(rows[:, 0], rows[:, 1], s=size, marker=marker, label=name, **look)
+
+
+def pottery(X: np.ndarray, y: np.ndarray) -> None:
+    alt = (
+        "Dampness against heating speed. Sound pots form a round crowd. Most cracked "
+        "pots overlap its right edge, a small damp group lies far above it, and "
+        "three wrong labels sit deep inside it."
+    )
+    title = "Two ways to crack, and three slips of the pen"
+    with drawing(title, alt, size=(6.4, 4.8)) as ax:
+        _stage(ax, X, y)
+        _ring(ax, X[:N_SLIPS])
+        marks.label(ax, (0.3, 4.6), "damp")
+        marks.label(ax, (2.6, 1.9), "heated fast")
+        marks.legend(ax)
+
+
+def growers(X: np.ndarray, y: np.ndarray, grown: Mapping[str, np.ndarray]) -> None:
+    alt = (
+        "Three panels. SMOTE adds rows to both groups and a few near the wrong "
+        "labels. Borderline-SMOTE adds them only at the border. ADASYN draws dense "
+        "trails from the wrong labels through the sound pots."
+    )
+    title = "The same pots, three choices of parent"
+    with drawing(title, alt, columns=3, size=(10, 4.3), **_PANELS) as panels:
+        for ax, (name, new) in zip(panels, grown.items(), strict=True):
+            _stage(ax, X, y, name, new)
+            _ring(ax, X[:N_SLIPS])
+        marks.legend(panels[0])
+
+
+def fooled(
+    X: np.ndarray,
+    y: np.ndarray,
+    new: np.ndarray,
+    X_twin: np.ndarray,
+    y_twin: np.ndarray,
+    new_with_twin: np.ndarray,
+) -> None:
+    alt = (
+        "Two panels. With three lone wrong labels, new rows keep to the border. With "
+        "a fourth beside one of them, trails of new rows cross the sound crowd."
+    )
+    title = "One more slip fools Borderline-SMOTE"
+    with drawing(title, alt, columns=2, size=(8.2, 4.3), **_PANELS) as (left, right):
+        _stage(left, X, y, "three wrong labels, each alone", new)
+        _ring(left, X[:N_SLIPS])
+        _stage(right, X_twin, y_twin, "a fourth beside one of them", new_with_twin)
+        _ring(right, X_twin[[*range(N_SLIPS), -1]])
+        marks.legend(left)
+
+
+def cleaners(X: np.ndarray, y: np.ndarray, kept: Mapping[str, np.ndarray]) -> None:
+    losses = {name: len(X) - len(rows) for name, rows in kept.items()}
+    counts = ", ".join(f"{name} {count}" for name, count in losses.items())
+    alt = f"Three panels with the removed pots boxed, most at the border: {counts}."
+    title = "Cleaners remove a handful of rows, and leave the imbalance"
+    with drawing(title, alt, columns=3, size=(10, 4.3), **_PANELS) as panels:
+        for ax, (name, rows) in zip(panels, kept.items(), strict=True):
+            _stage(ax, X, y, f"{name}: {losses[name]} removed")
+            _ring(ax, np.delete(X, rows, axis=0), "removed")
+        marks.legend(panels[0])
+
+
+def grow_then_clean(
+    X: np.ndarray, y: np.ndarray, n_real: int, stays: np.ndarray
+) -> None:
+    alt = (
+        "Two panels. After SMOTE, boxes mark the real sound pots that ENN will remove. "
+        "After ENN the trails have mostly gone, and so have those sound pots."
+    )
+    title = "The sweep clears the trails, and takes real pots with them"
+    real = np.arange(len(y)) < n_real
+    with drawing(title, alt, columns=2, size=(8.2, 4.3), **_PANELS) as (left, right):
+        _stage(left, X[real], y[real], "after SMOTE", X[~real])
+        _ring(left, X[~stays & (y == 0)], "sound pot that ENN removes")
+        _stage(right, X[real & stays], y[real & stays], "after SMOTE, then ENN")
+        marks.points(right, X[~real & stays], SYNTHETIC)
+        marks.legend(left)
+
+
+def forests(y: np.ndarray, risks: Mapping[str, np.ndarray]) -> None:
+    alt = (
+        "Reliability curves of two forests. The plain forest's lies near the diagonal. "
+        "The balanced forest's sags far below it, so its risks are too high."
+    )
+    title = "A balanced forest overstates the risk"
+    with drawing(title, alt, size=(5.8, 4.4)) as ax:
+        ax.plot([0, 1], [0, 1], color=GREY, linestyle=":", label="honest risks")
+        for (name, risk), marker in zip(risks.items(), "sD", strict=True):
+            cracked, predicted = calibration_curve(y, risk, n_bins=6)
+            ax.plot(predicted, cracked, marker=marker, label=name)
+        ax.set(xlabel="predicted risk", ylabel="share of fresh pots that cracked")
+        marks.legend(ax)
+
+
+def contest(scores: Mapping[str, Mapping[str, np.ndarray]]) -> None:
+    alt = (
+        "Five folds' scores for each sampler. Those that add rows have far higher "
+        "recall than doing nothing. In average precision, all of them overlap."
+    )
+    title = "On yeast, the samplers move recall and do not improve the ranking"
+    measures = {"recall": "recall at 0.5", "average_precision": "average precision"}
+    with drawing(title, alt, columns=2, size=(9, 4.8), **_PANELS) as panels:
+        for ax, (measure, words) in zip(panels, measures.items(), strict=True):
+            marks.strips(ax, {name: s[f"test_{measure}"] for name, s in scores.items()})
+            ax.set(xlabel=f"{words} (a dot for each fold)", xlim=(-0.03, 1.03))
