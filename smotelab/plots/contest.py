@@ -1,0 +1,121 @@
+"""Figures for lesson 18: the paper's curves, paired folds, and the wider contest."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from smotelab.plots import marks
+from smotelab.plots.style import AMBER, GREY, INK, PALE, PURPLE, SKY, drawing
+
+# A remedy's colour and marker.
+_LOOKS = {
+    "nothing": (GREY, "x"),
+    "moved threshold": (AMBER, "*"),
+    "class weights": (SKY, "s"),
+    "undersampling": (INK, "v"),
+    "SMOTE": (PURPLE, "D"),
+}
+
+
+def paper_curves(alone: np.ndarray, with_smote: np.ndarray) -> None:
+    alt = (
+        "Two ROC curves on Satimage, for undersampling alone and with SMOTE at 200%. "
+        "They start at the same point and nearly coincide, but SMOTE's points lie "
+        "farther along."
+    )
+    title = "SMOTE moves the trees along nearly the same curve"
+    lines = {
+        "undersampling": ("undersampling alone", alone),
+        "SMOTE": ("SMOTE at 200%, then undersampling", with_smote),
+    }
+    with drawing(title, alt) as ax:
+        for remedy, (name, points) in lines.items():
+            colour, marker = _LOOKS[remedy]
+            ax.plot(
+                *points.T, color=colour, marker=marker, label=name, markevery=slice(-1)
+            )
+        marks.label(ax, alone[0], "untouched rows", (9, -3))
+        ax.set(xlabel="false alarm rate", ylabel="recall", xlim=(0, 1))
+        ax.grid()
+        marks.legend(ax)
+
+
+def pairs(without: np.ndarray, with_smote: np.ndarray) -> None:
+    n_better = int(np.sum(with_smote > without))
+    alt = (
+        f"The areas with and without SMOTE in each of {len(without)} folds, joined in "
+        f"pairs. SMOTE is ahead in {n_better} of them."
+    )
+    title = f"SMOTE is ahead in {n_better} folds of {len(without)}"
+    folds = np.arange(1, len(without) + 1)
+    with drawing(title, alt, size=(7, 3.4)) as ax:
+        ax.hlines(folds, without, with_smote, color=GREY, linewidth=1)
+        for remedy, name, areas in (
+            ("undersampling", "undersampling alone", without),
+            ("SMOTE", "with SMOTE at 200%", with_smote),
+        ):
+            colour, marker = _LOOKS[remedy]
+            ax.scatter(areas, folds, color=colour, marker=marker, label=name, zorder=3)
+        ax.set(xlabel="area under the curve", ylabel="fold", yticks=folds)
+        ax.invert_yaxis()
+        marks.legend(ax)
+
+
+def intervals(found: pd.Series, models: Sequence[str], remedies: Sequence[str]) -> None:
+    """`found` holds a (mean, low, high) for each table, model and remedy."""
+    n_across = sum(low <= 0 <= high for _, low, high in found)
+    alt = (
+        "A panel for each model, with each remedy's gain in average precision on each "
+        f"table and its 95% interval. {n_across} of {len(found)} intervals hold zero."
+    )
+    title = f"Gain over doing nothing: {n_across} of {len(found)} intervals hold zero"
+    tables = found.index.unique("table")
+    rows = np.arange(len(tables))
+    with drawing(
+        title, alt, columns=len(models), size=(10, 5.2), sharex=True, sharey=True
+    ) as panels:
+        for ax, model in zip(panels, models, strict=True):
+            for row in rows[::2]:
+                ax.axhspan(row - 0.5, row + 0.5, color="#F4F4F4", zorder=0)
+            ax.axvline(0, color=GREY, linewidth=1)
+            for shift, remedy in zip((-0.27, 0, 0.27), remedies, strict=True):
+                colour, marker = _LOOKS[remedy]
+                mean, low, high = np.array([found[t, model, remedy] for t in tables]).T
+                ax.hlines(rows + shift, low, high, color=colour)
+                ax.scatter(mean, rows + shift, 28, colour, marker=marker, label=remedy)
+            ax.set_title(model)
+        panels[0].set_yticks(rows, tables)
+        panels[0].set_ylim(len(tables) - 0.5, -0.5)
+        for ax in panels:
+            ax.set_xlabel("gain in average precision", fontsize=10)
+        marks.legend(panels[0])
+
+
+def decisions(balanced: pd.DataFrame) -> None:
+    alt = (
+        "Balanced accuracy for each model and remedy, averaged over the tables. For "
+        "every model doing nothing comes last, and a moved threshold is among the rest."
+    )
+    title = "At a threshold of 0.5, every kind of model needs help"
+    rows = np.arange(len(balanced))
+    with drawing(title, alt, size=(8.4, 3.8)) as ax:
+        ax.hlines(
+            rows, balanced.min(axis=1), balanced.max(axis=1), color=PALE, zorder=0
+        )
+        shifts = np.linspace(-0.16, 0.16, balanced.shape[1] - 1)
+        for shift, remedy in zip([0, *shifts], balanced, strict=True):
+            colour, marker = _LOOKS[remedy]
+            size = 150 if marker == "*" else 55
+            ax.scatter(
+                balanced[remedy],
+                rows + shift,
+                size,
+                colour,
+                marker=marker,
+                label=remedy,
+            )
+        ax.set_yticks(rows, balanced.index)
+        ax.invert_yaxis()
+        ax.set_xlabel("balanced accuracy, mean of six tables")
+        marks.legend(ax, columns=5)

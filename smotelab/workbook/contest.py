@@ -1,0 +1,471 @@
+"""Exercises for lesson 18: does SMOTE help?"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from smotelab.checking import Calculation, Choice, Function, Mistake, Option, Workbook
+
+
+def _one_point(n_rare: int, percentage: int, level: int) -> list:
+    rare_after = n_rare + n_rare * percentage // 100
+    majority_kept = 100 * n_rare // level  # from the real rare rows
+    return [rare_after, majority_kept]
+
+
+ONE_POINT_OF_THE_PAPER = Calculation(
+    name="one-point-of-the-paper",
+    title="One point on the paper's curve",
+    prompt="""
+        A training fold has {n_rare} rare rows and 9,000 majority rows. For one point
+        on a curve, the paper's protocol applies SMOTE at {percentage}% and
+        undersamples at the level {level}. That level means {level} *real* rare rows
+        for every 100 majority rows kept. How many rare rows, real and synthetic
+        together, and how many majority rows does the tree train on, in that order?
+    """,
+    practice={"n_rare": 240, "percentage": 300, "level": 50},
+    draw=lambda rng: {
+        "n_rare": 60 * rng.integers(2, 12),
+        "percentage": 100 * rng.integers(2, 6),
+        "level": rng.choice([25, 50, 200, 300, 400, 500]),
+    },
+    solution=_one_point,
+    hints=[
+        "The percentage says how many rows are added. The level takes no notice of "
+        "them.",
+        "The majority count must make {n_rare} / count equal {level} / 100.",
+    ],
+    explanation=(
+        "Every curve keeps the same majority counts, so the synthetic rows are all "
+        "that differs between them."
+    ),
+    mistakes=[
+        Mistake(
+            "left out the real rare rows",
+            lambda n_rare, percentage, level: _one_point(
+                n_rare, percentage - 100, level
+            ),
+            "Your first number counts only the synthetic rows. The real ones stay.",
+            credit=0.5,
+        ),
+        Mistake(
+            "turned the level upside down",
+            lambda n_rare, percentage, level: [
+                n_rare * (1 + percentage / 100),
+                n_rare * level / 100,
+            ],
+            "You kept {level} majority rows for every 100 rare ones. It is the other "
+            "way round: a higher level keeps fewer.",
+            credit=0.5,
+        ),
+        Mistake(
+            "measured the level after SMOTE",
+            lambda n_rare, percentage, level: [
+                n_rare * (1 + percentage / 100),
+                n_rare * (100 + percentage) / level,
+            ],
+            "You measured the level against real and synthetic rows together.",
+            credit=0.5,
+        ),
+    ],
+)
+
+
+def _chance_of_a_fluke(n_comparisons: int, confidence: int) -> float:
+    none_misses = (confidence / 100) ** n_comparisons
+    return 1 - none_misses
+
+
+CHANCE_OF_A_FLUKE = Calculation(
+    name="chance-of-a-fluke",
+    title="Try enough remedies, and one will work",
+    prompt="""
+        You make {n_comparisons} independent comparisons, each with its own
+        {confidence}% interval. In truth there is no difference in any of them. What
+        is the chance, from 0 to 1, that at least one interval misses zero?
+    """,
+    practice={"n_comparisons": 14, "confidence": 95},
+    draw=lambda rng: {
+        "n_comparisons": rng.integers(6, 31),
+        "confidence": rng.choice([90, 95, 95, 98]),
+    },
+    solution=_chance_of_a_fluke,
+    decimals=3,
+    hints=[
+        "It is easier to find the chance that every interval holds zero.",
+        "Each holds zero with a chance of {confidence}%. Multiply {n_comparisons} of "
+        "those, and take what is left.",
+    ],
+    explanation=(
+        "So a report of one clear win means little until you know how many "
+        "comparisons were made."
+    ),
+    mistakes=[
+        Mistake(
+            "gave the risk of one comparison",
+            lambda confidence: 1 - confidence / 100,
+            "That is the risk for one interval. You have {n_comparisons} chances.",
+        ),
+        Mistake(
+            "added the risks",
+            lambda n_comparisons, confidence: n_comparisons * (1 - confidence / 100),
+            "{answer} is how many flukes to expect. It overstates the chance, because "
+            "it counts a run with two flukes twice.",
+            credit=0.25,
+        ),
+        Mistake(
+            "gave the chance of no fluke",
+            lambda n_comparisons, confidence: (confidence / 100) ** n_comparisons,
+            "{answer} is the chance that every interval holds zero.",
+            credit=0.5,
+        ),
+    ],
+)
+
+AN_INTERVAL_ACROSS_ZERO = Choice(
+    name="an-interval-across-zero",
+    title="Read an interval",
+    prompt="""
+        On a table with 45 rare rows, SMOTE's paired gain in average precision over
+        doing nothing is +0.03, with a 95% interval from −0.06 to +0.12. Which
+        sentence belongs in your report?
+    """,
+    right=Option(
+        "These data cannot tell whether SMOTE helps or harms.",
+        "The interval holds a real loss, no change and a large gain. With so few rare "
+        "rows, all three are believable.",
+    ),
+    wrong=[
+        Option(
+            "SMOTE helps a little, by about 0.03 of average precision.",
+            "That is the mean, but luck alone often gives a mean of that size when "
+            "the interval is this wide.",
+        ),
+        Option(
+            "We have shown that SMOTE makes no difference on this table.",
+            "The interval also holds +0.12, which would matter a great deal. Failing "
+            "to show a gain does not show that there is none.",
+        ),
+        Option(
+            "A hundred more shuffles of the folds would settle the question.",
+            "They would reuse the same 45 rare rows. The correction for shared rows "
+            "does not shrink as you add folds, so much of the width would stay.",
+        ),
+    ],
+    hints=[
+        "Which true gains does the interval leave believable?",
+        "Would you act in the same way if the truth were −0.05 as if it were +0.11?",
+    ],
+)
+
+A_FOREST_THAT_FLAGS_LITTLE = Choice(
+    name="a-forest-that-flags-little",
+    title="Where did the gain come from?",
+    prompt="""
+        With SMOTE, a forest's recall at the threshold of 0.5 rises from 0.30 to
+        0.62, and its precision falls. Its precision-recall curve is all but
+        unchanged. What is the best reading?
+    """,
+    right=Option(
+        "A lower threshold on the plain forest would do about as well.",
+        "The curve holds every trade that a model can offer. SMOTE has moved the "
+        "forest to another point on the same curve.",
+    ),
+    wrong=[
+        Option(
+            "SMOTE has taught the forest to tell the two classes apart better.",
+            "Then it would reach more precision at the same recall, and the curve "
+            "would have risen.",
+        ),
+        Option(
+            "Forests are robust to imbalance, so the default was fine as it was.",
+            "The plain forest missed seven rare rows in ten. A sound ranking does not "
+            "make 0.5 a sound threshold.",
+        ),
+        Option(
+            "Synthetic rows must have leaked into the validation folds.",
+            "A leak would flatter the whole curve. Recall that rises while precision "
+            "falls needs no leak to explain it.",
+        ),
+    ],
+    hints=[
+        "One of these measurements depends on the threshold, and one does not.",
+        "Is a recall of 0.62 somewhere on the plain forest's curve too?",
+    ],
+)
+
+
+def area_of_points(false_alarms: np.ndarray, recalls: np.ndarray) -> float:
+    """The area under ROC points, from the leftmost of them to the corner (1, 1)."""
+    order = np.argsort(false_alarms)
+    across = np.append(false_alarms[order], 1)
+    up = np.append(recalls[order], 1)
+    return np.sum(np.diff(across) * (up[:-1] + up[1:]) / 2)
+
+
+def _point_cases(rng: np.random.Generator) -> list[tuple]:
+    cases = []
+    for n_points in (3, 5, 1, 8):
+        false_alarms = rng.choice(np.arange(3, 60), n_points, replace=False) / 100
+        false_alarms = np.roll(np.sort(false_alarms), 1)
+        recalls = false_alarms**0.25 + rng.uniform(-0.08, 0.08, n_points)
+        cases.append((false_alarms, recalls.round(2)))
+    return cases
+
+
+AREA_OF_POINTS = Function(
+    name="area-of-points",
+    title="Write the paper's area",
+    prompt="""
+        Write `area_of_points(false_alarms, recalls)`. The two arrays give one or
+        more ROC points, one for each tree, in no particular order. No two false
+        alarm rates are equal. As the paper does, add the corner (1, 1), join the
+        points from left to right with straight lines, and return the area beneath.
+        Start at the leftmost point: do not add (0, 0).
+    """,
+    solution=area_of_points,
+    cases=_point_cases,
+    hints=[
+        "Put the points in order of false alarm rate, keeping each with its recall.",
+        "Use `np.argsort` for the order and `np.append` for the corner. Then "
+        "`np.trapezoid(heights, positions)` adds up the strips.",
+    ],
+    explanation=(
+        "This area omits the strip left of the first point, so it is not quite the "
+        "ROC AUC that scikit-learn reports."
+    ),
+    mistakes=[
+        Mistake(
+            "did not sort the points",
+            lambda across, up: np.trapezoid([*up, 1], [*across, 1]),
+            "You join the points in the order given, so the line doubles back.",
+            credit=0.5,
+        ),
+        Mistake(
+            "left out the corner",
+            lambda across, up: np.trapezoid(up[across.argsort()], np.sort(across)),
+            "Your curve stops at the last tree. It should go on to the corner.",
+            credit=0.5,
+        ),
+        Mistake(
+            "started from the origin",
+            lambda across, up: area_of_points(np.append(across, 0), np.append(up, 0)),
+            "You added (0, 0), which the paper's rule does not.",
+            credit=0.75,
+        ),
+        Mistake(
+            "swapped the axes",
+            lambda across, up: np.trapezoid(
+                [*np.sort(across), 1], [*up[across.argsort()], 1]
+            ),
+            "That is the area to the left of the curve. `np.trapezoid` takes the "
+            "heights first.",
+            credit=0.5,
+        ),
+    ],
+)
+
+
+def gain_interval(remedy: np.ndarray, baseline: np.ndarray, t: float) -> tuple:
+    """The low and high ends of the corrected interval for remedy minus baseline."""
+    differences = remedy - baseline
+    n = len(differences)
+    standard_error = differences.std(ddof=1) * np.sqrt(1 / n + 1 / (n - 1))
+    mean = differences.mean()
+    return mean - t * standard_error, mean + t * standard_error
+
+
+def _interval_with(
+    spread: Callable = lambda remedy, baseline: np.std(remedy - baseline, ddof=1),
+    overlap: Callable = lambda n: 1 / (n - 1),
+) -> Callable:
+    def variant(remedy: np.ndarray, baseline: np.ndarray, t: float) -> tuple:
+        n, mean = len(remedy), np.mean(remedy - baseline)
+        margin = t * spread(remedy, baseline) * np.sqrt(1 / n + overlap(n))
+        return mean - margin, mean + margin
+
+    return variant
+
+
+def _score_cases(rng: np.random.Generator) -> list[tuple]:
+    cases = []
+    for n_folds, t in ((5, 2.776), (10, 2.262), (3, 4.303)):
+        baseline = rng.uniform(0.4, 0.8, n_folds)
+        remedy = baseline + rng.normal(0.02, 0.03, n_folds)
+        cases.append((remedy.round(3), baseline.round(3), t))
+    return cases
+
+
+GAIN_INTERVAL = Function(
+    name="gain-interval",
+    title="Write the honest interval",
+    prompt="""
+        Write `gain_interval(remedy, baseline, t)` with NumPy alone. The two arrays
+        hold two methods' scores on the same n folds of one ordinary
+        cross-validation, in the same order. Return `(low, high)`: the remedy's mean
+        gain over the baseline, give or take `t` standard errors.
+
+        Use the corrected standard error, s × √(1/n + validation rows / training
+        rows), where s is the sample standard deviation (`ddof=1`) of the paired
+        differences. The folds are of equal size.
+    """,
+    solution=gain_interval,
+    cases=_score_cases,
+    from_scratch=True,
+    hints=[
+        "Subtract first, fold by fold. With n folds, how many does each model train "
+        "on, and how many is it validated on?",
+        "The standard error is `differences.std(ddof=1) * np.sqrt(1 / n + 1 "
+        "/ (n - 1))`.",
+    ],
+    explanation=(
+        "With five folds, the correction makes the interval half as wide again as "
+        "the textbook's."
+    ),
+    mistakes=[
+        Mistake(
+            "treated the folds as independent",
+            _interval_with(overlap=lambda n: 0),
+            "That is the textbook interval, which is too narrow for folds that share "
+            "training rows.",
+            credit=0.5,
+        ),
+        Mistake(
+            "divided by all the rows",
+            _interval_with(overlap=lambda n: 1 / n),
+            "Your correction is validation rows over all rows. It should be over the "
+            "training rows.",
+            credit=0.75,
+        ),
+        Mistake(
+            "left out ddof",
+            _interval_with(spread=lambda remedy, baseline: np.std(remedy - baseline)),
+            "Slightly too narrow. NumPy's `std` divides by n unless you tell it "
+            "otherwise.",
+            credit=0.75,
+        ),
+        Mistake(
+            "did not pair the folds",
+            _interval_with(
+                spread=lambda a, b: np.hypot(np.std(a, ddof=1), np.std(b, ddof=1))
+            ),
+            "You use each method's own spread, which is mostly that some folds are "
+            "easier. Use the spread of the differences.",
+        ),
+        Mistake(
+            "subtracted the wrong way",
+            lambda remedy, baseline, t: gain_interval(baseline, remedy, t),
+            "The width is right, but that is the baseline's gain over the remedy.",
+            credit=0.5,
+        ),
+    ],
+)
+
+
+def paired_gains(
+    rival: Any, baseline: Any, X: np.ndarray, y: np.ndarray, seed: int
+) -> np.ndarray:
+    """The rival's average precision minus the baseline's, in each of three folds."""
+    from sklearn.model_selection import StratifiedKFold, cross_val_score
+
+    # A whole number gives the same shuffle each time that the folds are used.
+    folds = StratifiedKFold(3, shuffle=True, random_state=seed)
+    after = cross_val_score(rival, X, y, cv=folds, scoring="average_precision")
+    before = cross_val_score(baseline, X, y, cv=folds, scoring="average_precision")
+    return after - before
+
+
+def _gains_on_two_shuffles(
+    rival: Any, baseline: Any, X: np.ndarray, y: np.ndarray, seed: int
+) -> np.ndarray:
+    """The rival's average precision minus the baseline's, in each of three folds."""
+    from sklearn.model_selection import StratifiedKFold, cross_val_score
+
+    dice = np.random.RandomState(seed)
+    folds = StratifiedKFold(3, shuffle=True, random_state=dice)
+    after = cross_val_score(rival, X, y, cv=folds, scoring="average_precision")
+    before = cross_val_score(baseline, X, y, cv=folds, scoring="average_precision")
+    return after - before
+
+
+def _gains_unshuffled(
+    rival: Any, baseline: Any, X: np.ndarray, y: np.ndarray, seed: int
+) -> np.ndarray:
+    from sklearn.model_selection import cross_val_score
+
+    after, before = (
+        cross_val_score(model, X, y, cv=3, scoring="average_precision")
+        for model in (rival, baseline)
+    )
+    return after - before
+
+
+def _two_models_and_a_table(rng: np.random.Generator) -> list[tuple]:
+    from sklearn.naive_bayes import GaussianNB
+
+    from smotelab.checking.recorder import RecordingClassifier
+
+    y = rng.permutation(np.repeat([0, 1], [66, 24]))
+    X = rng.normal(size=(len(y), 3)) * [1, 2, 0.5] + 0.5 * y[:, None]
+    return [(GaussianNB(), RecordingClassifier(), X, y, int(rng.integers(50, 999)))]
+
+
+MEND_PAIRING = Function(
+    name="mend-pairing",
+    title="Find the bug: a model that beats itself",
+    prompt="""
+        Give `paired_gains` the *same* model twice, one with no randomness in it,
+        and it still reports gains and losses. Mend it. It should return the rival's
+        average precision minus the baseline's in each of three stratified folds,
+        shuffled with the whole number `seed`.
+    """,
+    solution=paired_gains,
+    buggy=_gains_on_two_shuffles,
+    cases=_two_models_and_a_table,
+    hints=[
+        "If the model is the same and its score is not, what else must have changed?",
+        "`folds` is a recipe, and shuffles anew each time it is used. Does `dice` give "
+        "the same numbers the second time that it is rolled?",
+        "Pass `seed` itself as `random_state`, or make `list(folds.split(X, y))` once.",
+    ],
+    explanation=(
+        "Comparing a model with itself is a cheap test of any contest: every paired "
+        "difference must be zero."
+    ),
+    mistakes=[
+        Mistake(
+            "scored on different folds",
+            _gains_on_two_shuffles,
+            "The two models are still scored on different shuffles of the rows.",
+        ),
+        Mistake(
+            "stopped shuffling",
+            _gains_unshuffled,
+            "The folds now match, but they are no longer shuffled.",
+            credit=0.5,
+        ),
+        Mistake(
+            "ignored the seed",
+            lambda rival, baseline, X, y, seed: paired_gains(rival, baseline, X, y, 0),
+            "The folds now match, but you shuffle with 0, whatever `seed` is.",
+            credit=0.75,
+        ),
+    ],
+)
+
+WORKBOOK = Workbook(
+    lesson="18_does_smote_help",
+    title="Does SMOTE help?",
+    introduction="Follow the paper's sums, then build the parts of a fair contest.",
+    minutes=40,
+    exercises=[
+        ONE_POINT_OF_THE_PAPER,
+        CHANCE_OF_A_FLUKE,
+        AN_INTERVAL_ACROSS_ZERO,
+        A_FOREST_THAT_FLAGS_LITTLE,
+        AREA_OF_POINTS,
+        GAIN_INTERVAL,
+        MEND_PAIRING,
+    ],
+)
