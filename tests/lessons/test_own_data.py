@@ -1,0 +1,69 @@
+"""Lesson 19 runs on other files when only its one cell is changed."""
+
+import re
+from contextlib import nullcontext
+from pathlib import Path
+from unittest.mock import MagicMock
+
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+
+from smotelab.datasets import two_clouds
+from smotelab.plots import own_data
+from smotelab.workbook.mock_exam import QUESTIONS
+
+LESSON = Path(__file__).parents[2] / "notebooks/19_your_own_data.ipynb"
+
+
+@pytest.mark.parametrize(
+    ("seed", "settings"),
+    [
+        (0, {"columns_to_drop": ["site", "day"]}),
+        (1, {"group_column": "site", "rare_label": "LEAK"}),
+        (2, {"time_column": "day", "columns_to_drop": ["site"]}),
+        (3, {"time_column": "day", "group_column": "site"}),
+    ],
+)
+def test_the_lesson_follows_another_file(seed, settings, tmp_path, monkeypatch):
+    monkeypatch.setattr(own_data, "drawing", lambda *_, **__: nullcontext(MagicMock()))
+    X, y = two_clouds(540, 60, separation=2.5, seed=seed)
+    rows = pd.DataFrame(X, columns=["pressure", "flow"]).assign(
+        site=np.arange(600) // 4,
+        day=pd.date_range("2020-01-01", periods=600),
+        Outcome=np.where(y, "leak", "sound"),
+    )
+    rows.to_csv(tmp_path / "pipes.csv", sep=";", decimal=",", index=False)
+
+    names = {}
+    for cell in nbformat.read(LESSON, 4).cells:
+        if cell.cell_type == "code":
+            exec(cell.source, names)
+            if "CHANGE THIS CELL" in cell.source:
+                names |= {
+                    "file": tmp_path / "pipes.csv",
+                    "target": "outcome",
+                    **settings,
+                }
+
+    training, test = rows[names["is_training"]], rows[names["is_test"]]
+    if "group_column" in settings:
+        assert set(training["site"]).isdisjoint(test["site"])
+    if "time_column" in settings:
+        assert training["day"].max() < test["day"].min()
+    assert names["n_rare"] == np.sum(test["Outcome"] == "leak")
+    assert names["draft"][0].startswith("Use the model. It flags a case as 'leak'")
+
+
+def test_the_exam_covers_every_case_and_names_none_in_advance():
+    named = set()
+    for question in QUESTIONS:
+        shown = [
+            question.title,
+            question.question(question.parameters()),
+            *question.hints,
+        ]
+        assert not re.search(r"[Cc]ase [A-H]\b|[Ll]esson \d", " ".join(shown))
+        named.update(re.findall(r"case ([A-H])", question.explanation))
+    assert named == set("ABCDEFGH")

@@ -1,0 +1,19 @@
+"""Answers unlike the solutions and known mistakes. See test_exercises.py."""
+
+from imblearn.pipeline import make_pipeline
+
+
+def risks_from_a_pipeline(model, sampler, X, y, is_test):
+    pipeline = make_pipeline(sampler, model).fit(X[~is_test], y[~is_test])
+    return [risk for _, risk in pipeline.predict_proba(X[is_test])]
+
+
+RIGHT = {
+    "exam-brewery": [risks_from_a_pipeline],
+    "exam-vineyard": [lambda parent, new, lam: (new - (1 - lam) * parent) / lam],
+}
+
+WRONG = {
+    "exam-brewery": [lambda *case: [r > 0.5 for r in risks_from_a_pipeline(*case)]],
+    "exam-vineyard": [lambda parent, new, lam: 2 * new - parent],
+}
