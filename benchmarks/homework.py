@@ -32,6 +32,7 @@ from smotelab.workbook import tutor
 
 FOUR = ["one-new-point", "where-points-land", "write-interpolate", "write-smote"]
 SMALL_CLASS = 25
+SLOWEST_SET = "evaluation"  # it fits pipelines
 KERNEL_SAMPLE = 2  # notebooks of each ready set
 
 # What an instructor would write for nbgrader, for the workbook's numbers.
@@ -209,7 +210,7 @@ def main():
             row("smotelab", "four questions", size, grade(root / str(size)))
         agreement = []
         for name in SETS:
-            size = 300 if options.large or name == list(SETS)[-1] else SMALL_CLASS
+            size = 300 if options.large or name == SLOWEST_SET else SMALL_CLASS
             make_class(root / name, [name], size)
             row("smotelab", f"`{name}`", size, grade(root / name))
             agreement += kernel_agreement(root / name)

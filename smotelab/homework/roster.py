@@ -40,6 +40,10 @@ class Student:
         )
 
 
+def _identifier(row: Row) -> str:
+    return row[column_named(row, "Identifier") or next(iter(row))].strip()
+
+
 def layout_of(rows: Sequence[Row]) -> Layout | None:
     first = rows[0]
     has_name = column_named(first, "Student", "LastName")
@@ -52,7 +56,7 @@ def layout_of(rows: Sequence[Row]) -> Layout | None:
     if column_named(first, "Email address") and column_named(first, "First name"):
         return "participants"
     # Moodle translates the worksheet's headers, so go by its first column's look.
-    identifiers = [next(iter(row.values())).strip() for row in rows]
+    identifiers = [_identifier(row) for row in rows]
     alike = len({at.rstrip("0123456789") for at in identifiers}) == 1
     looks_right = alike and all(map(_PARTICIPANT.fullmatch, identifiers))
     if looks_right and (column_named(first, "Identifier") or len(first) >= 7):
@@ -78,10 +82,10 @@ def student_in(row: Row, layout: Layout) -> Student | None:
         own = {"number": cell(row, "ID number"), "login": cell(row, "Username")}
         aliases = own | aliases
     if layout == "worksheet":
-        identifier, second, *rest = (text.strip() for text in row.values())
+        identifier, later = _identifier(row), list(row.values())[1:5]
         if not column_named(row, "Identifier"):
-            name = second
-            aliases["email"] = next((at for at in rest[:3] if "@" in at), "")
+            name = later[0]
+            aliases["email"] = next((at for at in later if "@" in at), "")
         aliases["moodle"] = identifier[len(identifier.rstrip("0123456789")) :]
     aliases = {kind: alias for kind, alias in aliases.items() if alias}
     if layout == "plain":
@@ -136,7 +140,7 @@ def some(names: Sequence[str], most: int = 10) -> str:
 
 def _spellings(name: str) -> set[str]:
     """A name as it appears in a download's file names, in either order."""
-    words = name.split(",")[::-1] if "," in name else name.split()
+    words = name.split(",", 9)[::-1] if "," in name else name.split(maxsplit=9)
     turns = ("".join(words[turn:] + words[:turn]) for turn in range(len(words)))
     return {re.sub(r"\W|_", "", _plain(turn)) for turn in turns}
 

@@ -21,7 +21,7 @@ from smotelab.homework.variants import pickled_probe
 _LONGEST_MESSAGE = 3_000
 _MOST_NOTES = 10
 _FETCHES_SOLUTIONS = re.compile(
-    r"^[^#\n]*(smotelab\.workbook|\bsolution\(\s*['\"]|from smotelab import.*workbook)",
+    r"^[^#\n]*(smotelab(\.| import )workbook|\bsolution\(\s*['\"])",
     re.MULTILINE,
 )
 
@@ -29,7 +29,7 @@ _FETCHES_SOLUTIONS = re.compile(
 def _defines(source: str, variable: str) -> bool:
     """Judged from the text, since a cell with a syntax error has no tree."""
     name = re.escape(variable)
-    ways = rf"def\s+{name}\b|{name}\s*(:[^=\n]*)?=(?!=)|from .* import .*\b{name}\b"
+    ways = rf"def\s+{name}\b|{name}\s*(:[^=\n]*)?=(?!=)|from \S+ import .*\b{name}\b"
     return bool(re.search(rf"^[ \t]*({ways})", source, re.MULTILINE))
 
 

@@ -9,12 +9,13 @@ class HomeworkSet(NamedTuple):
     exercises: list[str]
 
 
+# Each prompt here must make sense without the workbook's exercise before it.
 SETS = {
     "basics": HomeworkSet(
         "Imbalance and SMOTE",
         "01 to 04",
         [
-            "read-the-matrix",
+            "do-nothing-accuracy",
             "tested-on-a-balanced-mix",
             "write-recall-then-precision",
             "loss-at-the-library",
@@ -23,6 +24,58 @@ SETS = {
             "where-points-land",
             "write-smote",
             "percentage-for-a-ratio",
+            "which-dial-to-turn",
+        ],
+    ),
+    "cases": HomeworkSet(
+        "The worked cases",
+        "05 to 11",
+        [
+            "size-up-the-churn",
+            "mild-but-recall-is-low",
+            "what-balancing-leaves",
+            "audit-the-sample",
+            "keep-count",
+            "mend-inflated-risk",
+            "smudged-row",
+            "spot-the-synthetic-row",
+            "two-rows-padded",
+            "write-share-out-of-range",
+            "price-both-tools",
+            "tool-for-clicks",
+        ],
+    ),
+    "evaluation": HomeworkSet(
+        "Leaks, thresholds and risks",
+        "12 to 14",
+        [
+            "invented-judges",
+            "which-score-to-trust",
+            "build-leak-proof-pipeline",
+            "mend-leaking-folds",
+            "when-to-send-an-engineer",
+            "fair-test-of-smote",
+            "write-threshold-bill",
+            "true-risk-of-a-tree",
+            "read-a-reliability-curve",
+            "write-prior-correction",
+        ],
+    ),
+    "real-data": HomeworkSet(
+        "Real data",
+        "15 to 19",
+        [
+            "mixed-distance",
+            "numbered-depots",
+            "gappy-pipeline",
+            "adasyn-children",
+            "rows-in-danger",
+            "twins-across-the-split",
+            "column-from-the-future",
+            "mend-patient-leak",
+            "an-interval-across-zero",
+            "counts-for-the-memo",
+            "saving-per-1000",
         ],
     ),
 }

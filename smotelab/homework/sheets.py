@@ -75,18 +75,23 @@ class Sheet:
         )
 
     def _find_maximum(self) -> tuple[float | None, str]:
-        columns = list(self._rows[0])
-        if self._system == "moodle":  # "Maximum grade" follows "Grade"
-            following = columns[columns.index(self._column) + 1 :]
-            text = self._rows[0][following[0]] if following else ""
-        else:
-            rows = (at for at in self._rows if "Points Possible" in at[columns[0]])
-            text = next((row[self._column] for row in rows), "")
-        if not re.fullmatch(r"[\d.,]+", text.strip()):
-            if self._system == "moodle" and column_named(columns, "Scale"):
-                raise ValueError(f"{self._path} grades on a scale. Use points instead.")
+        """What the column is out of, if the sheet says, and its decimal mark."""
+        rows, column = self._rows, self._column
+        columns = list(rows[0])
+        if self._system == "canvas":
+            rows = [row for row in rows if "Points Possible" in row.values()]
+        elif column_named(columns, "Scale"):
+            raise ValueError(f"{self._path} grades on a scale. Use points instead.")
+        elif named := column_named(columns, "Maximum grade"):
+            column = named
+        elif column_named(columns, "Identifier") or column == columns[-1]:
             return None, "."
-        return read_points(text, str(self._path)), "," if "," in text else "."
+        else:  # in any language, it follows the grade
+            column = columns[columns.index(column) + 1]
+        if not (text := next((row[column] for row in rows if row[column]), "")):
+            return None, "."
+        maximum = read_points(text, f"{self._path}, column {column!r}")
+        return maximum or None, "," if "," in text else "."
 
     def filled(self, grades: Sequence[Grade], out_of: float) -> tuple[bytes, str]:
         """The sheet with the totals in it, and what to tell the instructor."""

@@ -5,6 +5,7 @@ import html
 import json
 import re
 from pathlib import Path
+from unittest.mock import patch
 
 from smotelab.homework.assigning import assign
 from smotelab.homework.assignment import Assignment
@@ -68,7 +69,7 @@ Teilnehmer/in32,Bén Sample,ben@example.org,Abgegeben,,"100,00",Ja,-
 
 
 class Classroom:
-    def __init__(self, root, students, names=HOMEWORK, roster=None):
+    def __init__(self, root, students, names=HOMEWORK, roster=None, secret="fixed"):
         self.root = Path(root)
         self.folder, self.inbox = self.root / "hw", self.root / "inbox"
         self.inbox.mkdir(parents=True)
@@ -78,7 +79,8 @@ class Classroom:
                 csv.writer(file).writerows([at] for at in ["student", *students])
         else:
             self.roster.write_text(roster, encoding="utf-8")
-        assign(names, self.roster, self.folder)
+        with patch("secrets.token_hex", return_value=secret):
+            assign(names, self.roster, self.folder)
         self.assignment = Assignment.load(self.folder)
         self.students = {student.id: student for student in self.assignment.students}
 

@@ -98,9 +98,13 @@ def test_handouts_are_personal_and_give_nothing_away(tmp_path):
 
 
 def test_numbers_depend_on_the_secret(tmp_path):
-    rooms = [Classroom(tmp_path / at, "abcde", QUICK) for at in ("one", "two")]
-    one, two = ([at.handout(s)["cells"][POINT] for s in "abcde"] for at in rooms)
-    assert one != two
+    listed = roster(tmp_path, "student\na\nb\nc\nd\ne\n")
+    drawn = []
+    for folder in (tmp_path / "one", tmp_path / "two"):
+        assign(QUICK, listed, folder)
+        assignment = Assignment.load(folder)
+        drawn.append(list(map(assignment.variants, assignment.students)))
+    assert drawn[0] != drawn[1]
 
 
 def test_a_name_stays_text_in_the_handout(tmp_path):

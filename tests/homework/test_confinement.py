@@ -214,7 +214,7 @@ def test_unconfined_the_same_attempts_succeed_but_leave_no_process(scene, monkey
         ("open('big', 'wb').write(bytes(2**25))", "File too large"),
         ("for n in range(10**9): open(str(n), 'wb').write(bytes(2**23))", "to disk"),
         ("for n in range(600): open(str(n), 'w').close()", "to disk"),
-        ("for n in range(1500): os.mkdir('d'); os.chdir('d')", "to disk"),
+        ("for n in range(1100): os.mkdir('d'); os.chdir('d')", "to disk"),
         ("held = [open(os.devnull) for _ in range(99)]", "Too many open files"),
         (
             "for n in range(99): threading.Thread(target=time.sleep, args=[9]).start()",

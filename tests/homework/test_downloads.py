@@ -93,6 +93,7 @@ def test_the_uploader_is_graded_for_another_students_handout(tmp_path, grade):
         (CANVAS, r"--column.*'Quiz \(11\)', 'Homework 1 \(12\)'"),
         (GERMAN_MOODLE, "--column.*'Bewertung'"),
         (MOODLE.replace("Maximum grade", "Scale").replace("100.00", "Poor"), "a scale"),
+        (MOODLE.replace("100.00", "n/a"), "'Maximum grade', 'n/a' is not a number"),
         (PLAIN, "neither a Canvas"),
     ],
 )
@@ -122,7 +123,9 @@ def test_sizes(tmp_path, grade, monkeypatch):
 
 
 def test_the_wrong_submissions_are_refused(tmp_path, grade):
-    room, other = (Classroom(tmp_path / at, ["ada"], NAMES[:1]) for at in "ab")
+    room, other = (
+        Classroom(tmp_path / at, ["ada"], NAMES[:1], secret=at) for at in "ab"
+    )
     room.hand_in("hw.ipynb", other.handout("ada"))
     with pytest.raises(ValueError, match="another assignment"):
         grade(room.folder, room.inbox)

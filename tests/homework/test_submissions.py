@@ -108,7 +108,7 @@ import matplotlib.pyplot as plt, pandas as pd
 from sklearn.model_selection import cross_val_score
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.cluster import KMeans
-from scipy.signal import convolve
+from scipy.io import savemat
 from smotelab import check, hint
 check("one-new-point", 3)
 table = pd.DataFrame(np.eye(8))
@@ -222,7 +222,7 @@ def room(tmp_path_factory):
     for number, student in enumerate(["=1+1", "<i>x", "007"]):
         room.hand_in(f"odd{number}.ipynb", solved(student))
     room.told = grade(
-        room.folder, room.inbox, seconds=2, sandbox=not obstacle(), workers=4
+        room.folder, room.inbox, seconds=1.5, sandbox=not obstacle(), workers=4
     )
     return room
 

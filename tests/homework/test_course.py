@@ -1,0 +1,101 @@
+"""The ready sets, the guide, and every exercise of the course as homework."""
+
+import re
+import runpy
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from smotelab.checking import Calculation, Choice, Estimator, Function
+from smotelab.cli import main
+from smotelab.homework.catalogue import choose, course_items
+from smotelab.homework.sets import SETS
+from tests.homework.classroom import Classroom, rows_of
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def test_the_sets_span_the_course():
+    lessons = {item.workbook.number for item in choose(list(SETS))}
+    assert lessons >= {f"{number:02}" for number in range(1, 20)}
+    assert len(SETS) == 4 and not SETS.keys() & course_items().keys()
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_a_set_is_mixed_and_about_an_hour(name):
+    items = choose([name])
+    for kind in (Calculation, Choice, Function | Estimator):
+        assert sum(isinstance(item.exercise, kind) for item in items) >= 2
+    minutes = sum(at.workbook.minutes / len(at.workbook.exercises) for at in items)
+    assert 45 <= minutes <= 75
+    numbers = sorted(item.workbook.number for item in items)
+    assert SETS[name].lessons == f"{numbers[0]} to {numbers[-1]}"
+    guide = (DOCS / "homework.md").read_text(encoding="utf-8")
+    assert f"| `{name}` | {SETS[name].lessons} | {len(items)} |" in guide
+
+
+def test_every_exercise_in_one_notebook(tmp_path, grade):
+    room = Classroom(tmp_path, ["right", "blank"], list(course_items()))
+    notebook = room.handout("right")
+    variants = room.assignment.variants(room.students["right"])
+    for item, cell in zip(room.assignment.items, notebook["cells"][3::2], strict=True):
+        solved = item.exercise.solution_code(variants[item.name]["parameters"])
+        check = cell["source"].splitlines()[-1]
+        cell["source"] = f"{solved}\nassert {check}.heading == 'The form is fine'"
+    room.hand_in("right.ipynb", notebook)
+    room.hand_in("blank.ipynb", room.handout("blank"))
+    grade(room.folder, room.inbox)
+    grades = room.grades()
+    assert [name for name in course_items() if grades["right"][name] != "1"] == []
+    assert room.feedback("blank").count("No answer.") == len(course_items())
+    for student in grades:
+        assert grades[student]["status"] == "graded", room.report()
+        assert "Other errors" not in room.feedback(student)
+
+
+def test_the_guide_runs_as_typed(tmp_path, monkeypatch, capsys, grade):
+    guide = (DOCS / "homework.md").read_text(encoding="utf-8")
+    shutil.copytree(DOCS / "example-class", tmp_path / "docs" / "example-class")
+    monkeypatch.chdir(tmp_path)
+    said = ""
+    for kind, block in re.findall(r"^```(sh|text|csv)\n(.*?)^```", guide, re.S | re.M):
+        if kind == "text":
+            assert block in said.replace("\\", "/")
+        elif kind == "csv":
+            assert block == Path("hw1/overrides.csv").read_text(encoding="utf-8")
+        else:
+            for line in block.splitlines():
+                run(shlex.split(line, comments=True), monkeypatch)
+            said = capsys.readouterr().out
+    shown = re.findall(r"^\| (00\d) \|.*?\| (\w+) \| ([\w.]*) *\|", guide, re.M)
+    first = {at["student"]: at for at in rows_of(Path("hw1/grades.csv"))}
+    assert len(shown) == 6
+    for student, status, total in shown:
+        if first[student]["status"] != "overridden":
+            assert first[student]["status"] == status
+            assert total in ("varies", first[student]["total"])
+    assert rows_of(Path("hw1/upload.csv"))[1]["Homework 1 (72)"] == "100"
+    assert rows_of(Path("hw2/grades.csv"))[0]["total"] == "5"
+
+
+def run(words, monkeypatch):
+    match words:
+        case ["smotelab", "assign", "--list"]:
+            with pytest.raises(SystemExit, match="0"):
+                main(words[1:])
+        case ["smotelab", *arguments]:
+            assert main(arguments) == 0
+        case ["python", *arguments]:
+            monkeypatch.setattr(sys, "argv", arguments)
+            runpy.run_path(arguments[0])
+        case ["cp", "-r", source, target]:
+            shutil.copytree(source, target)
+        case ["cp", source, target]:
+            shutil.copy(source, target)
+        case ["cd", folder]:
+            monkeypatch.chdir(folder)
+        case _:
+            pytest.fail(f"The guide has a command that is not tested: {words}")
