@@ -61,6 +61,8 @@ def fingerprint(code: CodeType) -> str:
     for step in dis.get_instructions(code):
         if isinstance(step.argval, CodeType):
             steps.append(fingerprint(step.argval))
+        elif step.opcode in dis.hasconst and step.arg is not None:
+            steps.append(repr(code.co_consts[step.arg]))  # keyword names among them
         elif step.opcode in dis.hasjrel:
             steps.append(step.opname)
         elif step.opname != "EXTENDED_ARG" and step.argval is not None:
