@@ -11,7 +11,11 @@ c = get_config()  # noqa: F821
 c.PAMAuthenticator.allowed_groups = {"learners"}
 
 # At every login: copy what is new, keep what the learner changed, then serve it.
-login = 'smotelab start ~/smotelab-course --no-launch; exec jupyterhub-singleuser "$@"'
+login = """
+export JUPYTER_RUNTIME_DIR=~/.kernels  # short: a socket's path has 107 bytes at most
+smotelab start ~/smotelab-course --no-launch
+exec jupyterhub-singleuser "$@"
+"""
 c.Spawner.cmd = ["sh", "-c", login, "sh"]
 c.Spawner.notebook_dir = "~/smotelab-course"
 c.Spawner.default_url = "/lab/tree/notebooks/00_start_here.ipynb"
@@ -23,5 +27,10 @@ c.Spawner.environment = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
 }
-# Each notebook ever opened holds a kernel. Free those closed and idle for an hour.
-c.Spawner.args = [*OFFLINE, "--MappingKernelManager.cull_idle_timeout=3600"]
+c.Spawner.args = [
+    *OFFLINE,
+    # Over TCP, kernels that start together can pick the same port, and one then dies.
+    "--KernelManager.transport=ipc",
+    # Each notebook ever opened holds a kernel. Free those closed and idle for an hour.
+    "--MappingKernelManager.cull_idle_timeout=3600",
+]
