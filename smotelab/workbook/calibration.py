@@ -14,7 +14,6 @@ from smotelab.checking import (
     Workbook,
     changes_input,
 )
-from smotelab.workbook.mending import FunctionWithImports
 
 
 def _brier(risks: list, outcomes: list) -> float:
@@ -426,7 +425,7 @@ def _recalibration_cases(rng: np.random.Generator) -> list[tuple]:
     return [(model, X_aside, natural, rng.normal(0.5, size=(8, 2)))]
 
 
-MEND_RECALIBRATION = FunctionWithImports(
+MEND_RECALIBRATION = Function(
     name="mend-recalibration",
     title="Find the bug: recalibrated, and still too high",
     prompt="""

@@ -18,7 +18,6 @@ from smotelab.checking import (
     numbers,
 )
 from smotelab.workbook import fold_review as review
-from smotelab.workbook.mending import FunctionWithImports
 
 
 def _both_tools(n_welds: int, n_cracked: int) -> list[int]:
@@ -359,7 +358,7 @@ def _unscaled_tables(rng: np.random.Generator) -> list[tuple]:
     ]
 
 
-MEND_SCALING_ORDER = FunctionWithImports(
+MEND_SCALING_ORDER = Function(
     name="mend-scaling-order",
     title="Find the bug: strange partners",
     prompt="""

@@ -7,7 +7,6 @@ import numpy as np
 
 from smotelab.checking import Calculation, Choice, Function, Mistake, Option, Workbook
 from smotelab.workbook import fold_review as review
-from smotelab.workbook.mending import FunctionWithImports
 from smotelab.workbook.thresholds import (
     bill_at_threshold,
     cheapest_threshold,
@@ -463,7 +462,7 @@ def _patient_cases(rng: np.random.Generator) -> list[tuple]:
     return [(RecordingClassifier(), X, y, scan, patient)]
 
 
-MEND_PATIENT_LEAK = FunctionWithImports(
+MEND_PATIENT_LEAK = Function(
     name="mend-patient-leak",
     title="Find the bug: grouped, and still leaking",
     prompt="""

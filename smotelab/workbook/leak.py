@@ -16,7 +16,6 @@ from smotelab.checking import (
     Workbook,
 )
 from smotelab.workbook import fold_review as review
-from smotelab.workbook.mending import FunctionWithImports
 
 
 def _invented_per_fold(n_good: int, n_faulty: int, n_folds: int) -> float:
@@ -484,7 +483,7 @@ _HALF_MENDED = {
     ),
 }
 
-MEND_LEAKING_FOLDS = FunctionWithImports(
+MEND_LEAKING_FOLDS = Function(
     name="mend-leaking-folds",
     title="Find the bug: too good to be true",
     prompt="""

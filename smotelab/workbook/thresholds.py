@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from smotelab.checking import Calculation, Choice, Function, Mistake, Option, Workbook
-from smotelab.workbook.mending import FunctionWithImports
 
 
 def _draw_prices(rng: np.random.Generator) -> dict[str, Any]:
@@ -452,7 +451,7 @@ def _fitted_model_cases(rng: np.random.Generator) -> list[tuple]:
     return [(model, X_test, y) for X_test in tests]
 
 
-MEND_ONE_POINT_CURVE = FunctionWithImports(
+MEND_ONE_POINT_CURVE = Function(
     name="mend-one-point-curve",
     title="Find the bug: a curve with one point",
     prompt="""
