@@ -47,8 +47,9 @@ def neighbourhoods(
     smallest, *_, largest = new_rows
     alt = (
         f"A panel for each k. With k = {smallest} new rows form short strokes between "
-        f"close pairs. A middling k fills out each group. With k = {largest} a band of "
-        "them runs from one group to the other, straight through the good customers."
+        f"close pairs. A middling k criss-crosses each group. With k = {largest} "
+        "a band of them runs from one group to the other, straight through the good "
+        "customers."
     )
     title = "A small k stays close to home, and a large k builds a bridge"
     shared = {"sharex": True, "sharey": True}

@@ -18,7 +18,7 @@ def ruler(ratios: Mapping[str, float], warning_level: float) -> None:
     title = "The gym is well short of the usual warning level"
     with drawing(title, alt, size=(7.4, 2.3)) as ax:
         ax.axvspan(warning_level, 150, color="#EAEAEA")
-        ax.text(warning_level * 1.06, 0.85, "usually called imbalanced")
+        ax.text(warning_level * 1.06, 0.85, "past the warning level")
         for place, (name, ratio) in enumerate(ratios.items()):
             colour, weight = (GREY, "normal") if place else (INK, "bold")
             ax.plot([ratio, ratio], [0, 0.3], "-o", color=colour, markevery=[1])
@@ -74,7 +74,7 @@ def what_hurts(scores: pd.DataFrame) -> None:
     alt = "A dot for each run. Mean average precision: " + ", ".join(
         f"{name} {mean:.2f}" for name, mean in scores.mean().items()
     )
-    title = "Few rare rows and overlap spoil the ranking. The ratio does not"
+    title = "Few rows and overlap spoil the ranking. The ratio does not"
     with drawing(title, alt, size=(7.8, 3.6)) as ax:
         marks.strips(ax, dict(scores.items()))
         ax.set_xlabel("average precision, always on test rows of which 30% leave")

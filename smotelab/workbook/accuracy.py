@@ -1,5 +1,6 @@
 """Exercises for lesson 01: why accuracy misleads."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,12 @@ DO_NOTHING_ACCURACY = Calculation(
             lambda: 0.5,
             "That is its balanced accuracy, where each class has the same say. In "
             "plain accuracy each plate does.",
+        ),
+        Mistake(
+            "gave the recall",
+            lambda: 0,
+            "It finds none of the cracked plates, so 0 is its recall. Accuracy also "
+            "counts each sound plate that it passes.",
         ),
     ],
 )
@@ -105,6 +112,20 @@ READ_THE_MATRIX = Calculation(
             "You divided the finds by the mistakes alone. A share divides by the whole "
             "group, finds included.",
         ),
+        Mistake(
+            "gave the shares that are wrong",
+            lambda matrix: 1 - np.array(_read_matrix(matrix)),
+            "You have the right totals, but the misses and false alarms on top. Both "
+            "scores count the finds.",
+            credit=0.25,
+        ),
+        Mistake(
+            "took the accuracy for the precision",
+            lambda matrix: [_read_matrix(matrix)[0], np.trace(matrix) / np.sum(matrix)],
+            "The recall is right, but your second number is the accuracy. Precision "
+            "looks only at the plates that were flagged.",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -160,6 +181,21 @@ BALANCED_BY_HAND = Calculation(
                 (n_found / n_cracked + n_false_alarms / n_sound) / 2
             ),
             "For the sound plates you used the share that he got wrong.",
+            credit=0.5,
+        ),
+        Mistake(
+            "gave the recall",
+            lambda n_cracked, n_found: n_found / n_cracked,
+            "{answer} is his recall, which is half of the story. The sound plates get "
+            "an equal say.",
+            credit=0.25,
+        ),
+        Mistake(
+            "added the two shares",
+            lambda n_sound, n_cracked, n_found, n_false_alarms: (
+                2 * _balanced(n_sound, n_cracked, n_found, n_false_alarms)
+            ),
+            "Both shares are right, but {answer} is their sum. You want their mean.",
             credit=0.5,
         ),
     ],
@@ -225,9 +261,20 @@ def _risk_cases(rng: np.random.Generator) -> list[tuple]:
     return cases
 
 
-def _nan_without_flags(y: np.ndarray, risk: np.ndarray, threshold: float) -> tuple:
-    recall, precision = recall_then_precision(y, risk, threshold)
-    return recall, precision if (risk > threshold).any() else np.nan
+def _without_flags_giving(value: float) -> Callable:
+    def variant(y: np.ndarray, risk: np.ndarray, threshold: float) -> tuple:
+        recall, precision = recall_then_precision(y, risk, threshold)
+        return recall, precision if (risk > threshold).any() else value
+
+    return variant
+
+
+def _counting_every_agreement(
+    y: np.ndarray, risk: np.ndarray, threshold: float
+) -> tuple:
+    flagged = risk > threshold
+    agreed = np.sum(flagged == y)
+    return agreed / y.sum(), agreed / flagged.sum() if flagged.any() else 0.0
 
 
 WRITE_RECALL_PRECISION = Function(
@@ -237,8 +284,8 @@ WRITE_RECALL_PRECISION = Function(
         Write `recall_then_precision(y, risk, threshold)` with NumPy alone. `y` is an
         array of 0s and 1s with at least one 1, the rare class. `risk` is an array
         with each row's risk. Flag the rows whose risk is strictly above `threshold`,
-        and return the pair `(recall, precision)`. If nothing is flagged, give the
-        precision as 0.
+        and return the pair `(recall, precision)`, as unrounded shares from 0 to 1.
+        If nothing is flagged, give the precision as 0.
     """,
     solution=recall_then_precision,
     cases=_risk_cases,
@@ -271,9 +318,29 @@ WRITE_RECALL_PRECISION = Function(
         ),
         Mistake(
             "divided 0 by 0",
-            _nan_without_flags,
+            _without_flags_giving(np.nan),
             "When nothing is flagged, your precision is 0 divided by 0, which NumPy "
             "calls NaN. That case needs its own line.",
+            credit=0.75,
+        ),
+        Mistake(
+            "gave a precision of 1 for no flags",
+            _without_flags_giving(1.0),
+            "When nothing is flagged, your precision is 1. See what the prompt asks "
+            "for in that case.",
+            credit=0.75,
+        ),
+        Mistake(
+            "counted every right prediction as a find",
+            _counting_every_agreement,
+            "Your finds include the common rows that were rightly left alone. A find "
+            "is a row that is both flagged and rare.",
+            credit=0.25,
+        ),
+        Mistake(
+            "gave percentages",
+            lambda *case: 100 * np.array(recall_then_precision(*case)),
+            "Those are percentages. Return shares, from 0 to 1.",
             credit=0.75,
         ),
     ],
@@ -335,6 +402,15 @@ MEND_BALANCED_ACCURACY = Function(
             ),
             "The share for the rare class is right now. The other should be a share of "
             "the rows that really are common.",
+            credit=0.5,
+        ),
+        Mistake(
+            "mended the common class's share alone",
+            lambda matrix: np.mean(
+                matrix.diagonal() / [matrix[0].sum(), matrix[:, 1].sum()]
+            ),
+            "The share for the common class is right now. The other is still a share "
+            "of the flags, and not of the rows that really are rare.",
             credit=0.5,
         ),
     ],

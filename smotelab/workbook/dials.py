@@ -55,6 +55,19 @@ PERCENTAGE_FOR_A_RATIO = Calculation(
             lambda n_good, n_bad: _percentage(n_good, n_bad, 1),
             "{answer}% would make the classes equal. The target is {ratio}:1.",
         ),
+        Mistake(
+            "gave the total afterwards",
+            lambda n_good, ratio: n_good / ratio,
+            "{answer} is how many bad rows there must be afterwards. How many of them "
+            "are new, and what percentage of the real ones is that?",
+            credit=0.25,
+        ),
+        Mistake(
+            "took the ratio for the percentage",
+            lambda ratio: 100 * ratio,
+            "{answer}% adds {ratio} rows for each bad customer. The ratio is about the "
+            "good rows for each bad one, afterwards.",
+        ),
     ],
 )
 
@@ -105,6 +118,27 @@ ROWS_FROM_A_STRATEGY = Calculation(
             lambda n_bad, sampling_strategy: sampling_strategy * n_bad,
             "You multiplied by the bad rows, as `percentage` would. This setting is "
             "measured against the good ones.",
+        ),
+        Mistake(
+            "took a share of the present table",
+            lambda n_good, n_bad, sampling_strategy: (
+                sampling_strategy * (n_good + n_bad) - n_bad
+            ),
+            "You took {sampling_strategy} of all the customers. The setting compares "
+            "the bad rows with the good rows alone.",
+        ),
+        Mistake(
+            "read it as r",
+            lambda n_good, n_bad, sampling_strategy: round(
+                n_good / sampling_strategy - n_bad
+            ),
+            "That leaves more bad rows than good ones. You read the setting as r, but "
+            "it is 1 / r.",
+        ),
+        Mistake(
+            "balanced the classes",
+            lambda n_good, n_bad: n_good - n_bad,
+            "{answer} new rows would make the classes equal, which is a setting of 1.",
         ),
     ],
 )
@@ -163,6 +197,19 @@ BRIDGES_FROM_A_SMALL_GROUP = Calculation(
             "turns, and the large group has more of them.",
             credit=0.5,
         ),
+        Mistake(
+            "made every row of the small group a bridge",
+            lambda n_small, n_large: n_small / (n_small + n_large),
+            "{answer} is the share of parents that are in the small group. Some of "
+            "their neighbours are in it too.",
+            credit=0.25,
+        ),
+        Mistake(
+            "expected no bridges",
+            lambda: 0,
+            "The large group is safe. But can a parent in the group of {n_small} fill "
+            "a list of {k} without leaving it?",
+        ),
     ],
 )
 
@@ -172,11 +219,13 @@ WHICH_DIAL = Choice(
     prompt="""
         The bad customers form three distant groups of 8. After SMOTE with
         `percentage=400` and `k_neighbors=12`, many new rows lie among the good
-        customers between the groups. Which change stops that altogether?
+        customers between the groups. Which change stops that altogether, and still
+        lets each bad customer be joined to any other in its own group?
     """,
     right=Option(
         "Lower `k_neighbors` to 7.",
-        "Each bad customer has 7 others in its group, so a list of 7 has no stranger.",
+        "Each bad customer has 7 others in its group, so a list of 7 holds them all "
+        "and no stranger.",
     ),
     wrong=[
         Option(
@@ -190,9 +239,9 @@ WHICH_DIAL = Choice(
             "percentage has no say in where a row goes.",
         ),
         Option(
-            "Raise `k_neighbors` to 23, so that the far neighbours average out.",
-            "Nothing is averaged. Each new row uses one neighbour, and a longer list "
-            "has more strangers on it.",
+            "Lower `k_neighbors` to the usual 5.",
+            "That stops the bridges. But is there room on a list of 5 for all the "
+            "rest of a group?",
         ),
     ],
     hints=[
@@ -277,6 +326,30 @@ WRITE_THREE_NOTATIONS = Function(
             "Your last two count only the new minority rows. The real ones stay.",
             credit=0.5,
         ),
+        Mistake(
+            "described the table before SMOTE",
+            lambda big, real, new: (100 * new / real, big / real, real / big),
+            "Your last two describe the table as it is now. They should describe it "
+            "once the new rows are in.",
+            credit=0.5,
+        ),
+        Mistake(
+            "took the new rows for the total",
+            lambda big, real, new: three_notations(big, real, new - real),
+            "You treat `n_new` as the number of minority rows afterwards. It is the "
+            "number added.",
+            credit=0.25,
+        ),
+        Mistake(
+            "left out the brackets",
+            lambda big, real, new: (
+                100 * new / real,
+                big / real + new,
+                real + new / big,
+            ),
+            "Python divides before it adds. Put brackets around the sum.",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -316,7 +389,9 @@ def _group_cases(rng: np.random.Generator) -> list[tuple]:
         rivals = {each[-1], each.max(), np.bincount(group).min() - 1, each.min() + 1}
         if 0 < each.min() < min(each[0], *rivals) and len(rivals) == 4:
             cases.append((minority, group))
-    return cases
+    # A stranger is the nearest neighbour of the row at 3, so no k is safe.
+    in_a_line = np.array([[3.0], [0.0], [1.0], [3.5], [7.5], [9.0]])
+    return [*cases, (in_a_line, np.repeat([0, 1], 3))]
 
 
 MEND_SAFE_K = Function(
@@ -326,7 +401,8 @@ MEND_SAFE_K = Function(
         `largest_safe_k` should return the largest k at which SMOTE can build no
         bridge: no row's k nearest neighbours include a row from another group.
         `minority` is a 2-D array with no tied distances, and `group` is an array that
-        gives each row's group, 0 or 1. The groups may lie close together.
+        gives each row's group, 0 or 1. The groups may lie close together, and if even
+        k = 1 builds a bridge, the answer is 0.
 
         It gives the right answer, 5, for the lesson's vans. On other tables its k
         builds bridges, and it changes when the rows are shuffled. Mend it.
@@ -368,6 +444,19 @@ MEND_SAFE_K = Function(
             "The size of the smaller group is enough only when the groups are far "
             "apart. Here a stranger can be nearer than a row's own kind.",
             credit=0.25,
+        ),
+        Mistake(
+            "stopped one neighbour short",
+            lambda minority, group: largest_safe_k(minority, group) - 1,
+            "Your k is one too cautious. If the first stranger is at position 3, "
+            "counting from 0, how many neighbours come before it?",
+            credit=0.5,
+        ),
+        Mistake(
+            "listened to the first row alone",
+            lambda minority, group: _safe_k_of_each_row(minority, group)[0],
+            "Your k is safe for the first row, but a later row meets a stranger "
+            "sooner. Is your `return` inside the loop?",
         ),
     ],
 )

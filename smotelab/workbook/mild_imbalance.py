@@ -63,6 +63,31 @@ SIZE_UP_THE_CHURN = Calculation(
             "whole table.",
             credit=0.5,
         ),
+        Mistake(
+            "turned the ratio upside down",
+            lambda n_subscribers, n_cancelled: np.power(
+                _ratio_and_share(n_subscribers, n_cancelled), [-1, 1]
+            ),
+            "The share is right. Your ratio is upside down: the majority goes on top.",
+            credit=0.5,
+        ),
+        Mistake(
+            "gave the majority's share",
+            lambda n_subscribers, n_cancelled: [
+                n_subscribers / n_cancelled - 1,
+                1 - n_cancelled / n_subscribers,
+            ],
+            "The ratio is right. Your share is that of the stayers.",
+            credit=0.5,
+        ),
+        Mistake(
+            "gave the share as a percentage",
+            lambda n_subscribers, n_cancelled: np.multiply(
+                _ratio_and_share(n_subscribers, n_cancelled), [1, 100]
+            ),
+            "The ratio is right. Give the share from 0 to 1, and not as a percentage.",
+            credit=0.75,
+        ),
     ],
 )
 
@@ -120,6 +145,19 @@ TEN_RANKED_SUBSCRIBERS = Calculation(
             lambda ranked: np.mean(ranked),
             "{answer} is the share who cancelled, which takes no account of the order.",
         ),
+        Mistake(
+            "added the notes",
+            lambda ranked: _precisions(ranked) @ ranked,
+            "Your notes are right, but {answer} is their sum. You want their mean.",
+            credit=0.5,
+        ),
+        Mistake(
+            "did not count the earlier finds",
+            lambda ranked: np.mean(1 / (np.flatnonzero(ranked) + 1)),
+            "Each of your notes has a 1 on top. It should count all the cancellers so "
+            "far.",
+            credit=0.25,
+        ),
     ],
 )
 
@@ -134,8 +172,8 @@ RECALL_IS_TOO_LOW = Choice(
     """,
     right=Option(
         "Flag from a lower threshold.",
-        "The ranking is far better than the 0.25 of guessing, and she has named the "
-        "trade that she wants. A threshold makes it with no change to the rows.",
+        "The ranking is far better than the 0.25 of guessing, and the owner has "
+        "named the trade. A threshold makes it with no change to the rows.",
     ),
     wrong=[
         Option(
@@ -169,9 +207,9 @@ HARDEST_TO_LEARN = Choice(
         the same fresh rows. Which do you expect to rank those rows worst?
     """,
     right=Option(
-        "24 common rows and 12 rare ones.",
-        "The ratio is the mildest of the four, but 12 rare rows cannot pin down the "
-        "weights of 30 columns.",
+        "600 common rows and 12 rare ones.",
+        "It has neither the highest ratio nor the fewest rows. But 12 rare rows cannot "
+        "pin down the weights of 30 columns.",
     ),
     wrong=[
         Option(
@@ -185,14 +223,14 @@ HARDEST_TO_LEARN = Choice(
             "learned as well at 50:1 as at 2.33:1.",
         ),
         Option(
-            "1,200 common rows and 400 rare ones.",
-            "This is much like the lesson's branch, which did well. Look for a table "
-            "with less to learn from.",
+            "300 common rows and 200 rare ones.",
+            "It is the smallest table, but it shows the model hundreds of each class. "
+            "Is that true of the others?",
         ),
     ],
     hints=[
         "The lesson changed three things. Overlap is fixed here, which leaves two.",
-        "Cover the common counts with your hand, and compare what is left.",
+        "A model has to learn what both classes look like. Which is it short of?",
     ],
 )
 
@@ -202,6 +240,11 @@ def walk_the_ranking(y: np.ndarray, risk: np.ndarray) -> float:
     ranked = y[np.argsort(-risk)]
     precision_so_far = np.cumsum(ranked) / np.arange(1, len(ranked) + 1)
     return precision_so_far[ranked == 1].mean()
+
+
+def _counting_rows_from_zero(y: np.ndarray, risk: np.ndarray) -> float:
+    positions = np.flatnonzero(y[np.argsort(-risk)])
+    return float(np.mean(np.arange(1, len(positions) + 1) / positions))
 
 
 def _ranking_cases(rng: np.random.Generator) -> list[tuple]:
@@ -262,6 +305,26 @@ WRITE_WALK = Function(
             "of 1.",
             credit=0.5,
         ),
+        Mistake(
+            "added the notes",
+            lambda y, risk: walk_the_ranking(y, risk) * y.sum(),
+            "You return the sum of the notes, which can pass 1. You want their mean.",
+            credit=0.5,
+        ),
+        Mistake(
+            "did not count the earlier finds",
+            lambda y, risk: np.mean(1 / (np.flatnonzero(y[np.argsort(-risk)]) + 1)),
+            "Each of your notes has a 1 on top. It should count all the rare rows so "
+            "far.",
+            credit=0.25,
+        ),
+        Mistake(
+            "counted the rows from 0",
+            _counting_rows_from_zero,
+            "You divide by one row too few. Positions start at 0, but at the first row "
+            "you have seen one.",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -285,11 +348,18 @@ def _counts_in_reverse_order(labels: np.ndarray) -> tuple[float, int]:
     return n_majority / n_minority, n_minority
 
 
+def _counts_smallest_first(labels: np.ndarray) -> tuple[float, int]:
+    n_majority, n_minority = sorted(np.unique(labels, return_counts=True)[1])
+    return n_majority / n_minority, n_minority
+
+
 def _label_cases(rng: np.random.Generator) -> list[tuple]:
     pairs: list[Any] = [("stayed", "left"), (0, 1), ("active", "gone"), (2, 1)]
+    # The short arrays come first, so that feedback can show one in full.
+    sizes = [(7, 2), (5, 3), *rng.integers([40, 3], [90, 20], size=(4, 2))]
     return [
-        (rng.permutation(np.repeat(pair, rng.integers([40, 3], [90, 20]))),)
-        for pair in pairs
+        (rng.permutation(np.repeat(pair, size)),)
+        for pair, size in zip(pairs[:2] + pairs, sizes, strict=True)
     ]
 
 
@@ -335,6 +405,22 @@ MEND_RATIO = Function(
             ),
             "The ratio is right now, but the count is sometimes the majority's.",
             credit=0.5,
+        ),
+        Mistake(
+            "mended the count but not the ratio",
+            lambda labels: (
+                _counts_in_label_order(labels)[0],
+                ratio_and_rare_count(labels)[1],
+            ),
+            "The count is right now, but the ratio is sometimes upside down.",
+            credit=0.5,
+        ),
+        Mistake(
+            "took the smaller class for the majority",
+            _counts_smallest_first,
+            "Now you always take the smaller class for the majority. Sorting puts the "
+            "smallest first.",
+            credit=0.25,
         ),
     ],
 )

@@ -62,6 +62,24 @@ LOSS_AT_THE_LIBRARY = Calculation(
             "You divided by all the loans. The loss is a share of the majority alone.",
             credit=0.5,
         ),
+        Mistake(
+            "gave the number dropped",
+            lambda n_on_time, n_late, ratio: n_on_time - ratio * n_late,
+            "{answer} is how many on-time loans go. What share of them all is that?",
+            credit=0.5,
+        ),
+        Mistake(
+            "gave the number kept",
+            lambda n_late, ratio: ratio * n_late,
+            "{answer} is how many on-time loans stay. What share of them goes?",
+            credit=0.25,
+        ),
+        Mistake(
+            "divided the majority by the ratio",
+            lambda ratio: 1 - 1 / ratio,
+            "You kept one on-time loan in {ratio}. The ratio is counted for each late "
+            "loan, so start from those.",
+        ),
     ],
 )
 
@@ -77,7 +95,7 @@ AFTER_THE_COPIES = Calculation(
     prompt="""
         Another branch has {n_on_time} on-time loans and {n_late} late ones. You
         oversample the late loans, with {percentage}% added. Give the number of late
-        rows afterwards, and then the number of on-time rows for each late row.
+        rows afterwards, and then the imbalance ratio afterwards (for 3:1, answer 3).
     """,
     practice={"n_on_time": 510, "n_late": 24, "percentage": 400},
     draw=lambda rng: {
@@ -109,6 +127,25 @@ AFTER_THE_COPIES = Calculation(
             "The count is right, but your ratio is late rows for each on-time one.",
             credit=0.5,
         ),
+        Mistake(
+            "gave the ratio before the copies",
+            lambda n_on_time, n_late, percentage: [
+                _after_copying(n_on_time, n_late, percentage)[0],
+                n_on_time / n_late,
+            ],
+            "The count is right, but your ratio is the one from before the copying.",
+            credit=0.5,
+        ),
+        Mistake(
+            "gave the majority's count for the ratio",
+            lambda n_on_time, n_late, percentage: [
+                _after_copying(n_on_time, n_late, percentage)[0],
+                n_on_time,
+            ],
+            "The count is right, but {n_on_time} is all the on-time rows. How many is "
+            "that for each late row?",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -127,7 +164,7 @@ PERFECT_ON_ITS_OWN_ROWS = Choice(
     ),
     wrong=[
         Option(
-            "There are too few copies, and 2,400 rows would close the gap.",
+            "The tree has seen too few copies of the 12 loans, and needs 2,400.",
             "The tree already flags every copy. More of the same 12 loans say nothing "
             "about where a thirteenth will be.",
         ),
@@ -137,7 +174,7 @@ PERFECT_ON_ITS_OWN_ROWS = Choice(
             "misses along with the finds, and leave recall about where it is.",
         ),
         Option(
-            "The copying threw away information about the on-time loans.",
+            "The tree has lost information about the on-time loans.",
             "That is the price of undersampling. Copying leaves every row in place.",
         ),
     ],
@@ -253,6 +290,14 @@ WRITE_DROPPING = Function(
             credit=0.5,
         ),
         Mistake(
+            review.CHOSE_RARE_ROWS,
+            _dropping_with(lambda common, n, rng: rng.permutation(len(common))[:n]),
+            "Some rare rows come back twice, so they are among those that you choose "
+            "from. Choose from the positions at which `y` is 0, and use them on the "
+            "whole of `X`.",
+            credit=0.25,
+        ),
+        Mistake(
             review.KEPT_THE_DROPPED,
             _dropping_with(lambda common, n, rng: rng.permutation(common)[n:]),
             "You drop `ratio` common rows for each rare one. That many should stay.",
@@ -355,8 +400,8 @@ WRITE_COPYING = Function(
         Mistake(
             review.NOT_RANDOM,
             _copying_with(lambda rare, n, rng: np.resize(rare, n)),
-            "You copy the same rows whatever `rng` is. Let the given generator pick "
-            "each one.",
+            "Whatever `rng` is, a row gets the same number of copies. Draw each copy "
+            "afresh from the given generator, and do not let the rows take turns.",
             credit=0.5,
         ),
         _labels_adrift(copy_at_random),
@@ -440,6 +485,13 @@ MEND_AUC = Function(
             _auc_without_ties,
             "You skip the tied pairs, so a model is judged only where it has an "
             "opinion. Every pair should count.",
+            credit=0.5,
+        ),
+        Mistake(
+            "rewarded the lower risk",
+            lambda y, risk: auc_by_pairs(y, -risk),
+            "Ties are right now, but the other pairs are backwards. The rare row wins "
+            "when its risk is the higher one.",
             credit=0.5,
         ),
     ],

@@ -15,6 +15,7 @@ LABELS_ADRIFT = "parted rows from their labels"
 NOT_RANDOM = "made the same choice every time"
 LOST_RARE_ROWS = "lost rare rows"
 WITH_REPLACEMENT = "kept a row twice"
+CHOSE_RARE_ROWS = "chose rare rows as common ones"
 KEPT_THE_DROPPED = "dropped the number that should stay"
 IGNORED_RATIO = "ignored the ratio"
 ONLY_COPIES = "left real rows out"
@@ -49,7 +50,7 @@ def dropping_cases(rng: np.random.Generator) -> list[tuple]:
 
 
 def copying_cases(rng: np.random.Generator) -> list[tuple]:
-    sizes = [(30, 5, 2, 200), (25, 6, 3, 15), (20, 8, 4, 3), (9, 1, 2, 2)]
+    sizes = [(30, 5, 2, 200), (25, 6, 3, 15), (20, 8, 4, 3), (8, 2, 2, 1)]
     varied = [(*_table(rng, *shape), n_copies) for *shape, n_copies in sizes]
     return _with_generators(rng, varied, (*_table(rng, 10, 4, 2), 4))
 
@@ -102,6 +103,8 @@ def review_dropping(calls: Sequence[Call]) -> str | None:
             return LABELS_ADRIFT
         if (times[y == 1] == 0).any():
             return LOST_RARE_ROWS
+        if times[y == 1].max() > 1:
+            return CHOSE_RARE_ROWS
         if times.max() > 1:
             return WITH_REPLACEMENT
         kept.append(times[y == 0])

@@ -32,6 +32,18 @@ _QUESTION = Calculation(
             "{answer} is how many more ordinary emails there are. The question asks "
             "how many there are for each scam.",
         ),
+        Mistake(
+            "gave the minority's share",
+            lambda n_ordinary, n_scams: n_scams / (n_ordinary + n_scams),
+            "{answer} is the share of all the emails that are scams. Compare the "
+            "ordinary ones with the scams instead.",
+        ),
+        Mistake(
+            "gave the majority's share",
+            lambda n_ordinary, n_scams: n_ordinary / (n_ordinary + n_scams),
+            "{answer} is the share of all the emails that are ordinary. Compare them "
+            "with the scams instead.",
+        ),
     ],
 )
 

@@ -43,13 +43,14 @@ def test_smote_matches_a_lower_threshold_on_german_credit():
     assert abs(lower_threshold - smote).max() < 0.06
 
 
-def test_few_rows_and_overlap_hurt_the_ranking_and_the_ratio_does_not():
-    def ranking(n_common, n_rare, separation, seed):
-        shape = {"separation": separation, "n_columns": 20}
-        X, y = two_clouds(n_common, n_rare, seed=seed, **shape)
-        X_test, truth = two_clouds(1400, 600, seed=seed + 100, **shape)
-        return average_precision_score(truth, risks(X, y, X_test))
+def ranking(n_common, n_rare, separation, seed):
+    shape = {"separation": separation, "n_columns": 20}
+    X, y = two_clouds(n_common, n_rare, seed=seed, **shape)
+    X_test, truth = two_clouds(1400, 600, seed=seed + 100, **shape)
+    return average_precision_score(truth, risks(X, y, X_test))
 
+
+def test_few_rows_and_overlap_hurt_the_ranking_and_the_ratio_does_not():
     branch, high_ratio, few_rows, overlap = (
         np.array([ranking(*table, seed) for seed in range(20, 40)])
         for table in [(700, 300, 2), (15_000, 300, 2), (35, 15, 2), (700, 300, 1)]
@@ -58,3 +59,11 @@ def test_few_rows_and_overlap_hurt_the_ranking_and_the_ratio_does_not():
     assert (few_rows < branch).all()
     assert np.mean(branch - few_rows) > 0.05
     assert (overlap < branch - 0.2).all()
+
+
+def test_more_common_rows_do_not_make_up_for_few_rare_ones():
+    few_of_both, few_rare, small_table = (
+        np.array([ranking(*table, 2, seed) for seed in range(20, 40)])
+        for table in [(35, 15), (700, 15), (300, 200)]
+    )
+    assert few_of_both.mean() < few_rare.mean() < small_table.mean() - 0.03

@@ -1,4 +1,4 @@
-"""Lesson 02: each remedy has a price, and neither always wins."""
+"""Lesson 02: each remedy has a price, and the winner depends on the model."""
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression

@@ -15,6 +15,8 @@ from smotelab.workbook.warm_up import check_warm_up
         (40 / 960, "incorrect", "turned the ratio upside down"),
         (25, "incorrect", "divided the total by the minority"),
         (920, "incorrect", "subtracted"),
+        (0.04, "incorrect", "gave the minority's share"),
+        (0.96, "incorrect", "gave the majority's share"),
         ("24:1", "incorrect", None),
     ],
 )

@@ -23,3 +23,7 @@ RIGHT = {
     "write-three-notations": [notations_from_growth],
     "mend-largest-safe-k": [safe_k_by_trial],
 }
+
+WRONG = {
+    "mend-largest-safe-k": [lambda *table: max(1, safe_k_by_trial(*table))],
+}

@@ -64,7 +64,8 @@ WRONG = {
         lambda X, y, ratio, rng: X,
     ],
     "write-copy-at-random": [
-        copying(lambda rows, n, rng: rng.choice(rows[: max(len(rows) - 1, 1)], n)),
+        copying(lambda rows, n, rng: rows[rng.integers(len(rows) - 1, size=n)]),
+        copying(lambda rows, n, rng: rows[rng.integers(1, len(rows), size=n)]),
         copying(lambda rows, n, rng: rng.choice(rows, n + 1)),
         copying(lambda rows, n, rng: rng.choice(rows, n) + 0.01),
         copying(lambda rows, n, rng: unseeded(rng).choice(rows, n)),
