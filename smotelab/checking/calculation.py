@@ -130,10 +130,9 @@ class Calculation(Exercise):
         elif expected.ndim == 1 and self._matches(np.sort(answer), np.sort(expected)):
             message = "Those are the right numbers in the wrong order."
         elif right.any() and expected.ndim == 1:
-            places = ", ".join(str(place + 1) for place in np.flatnonzero(~right))
-            message = (
-                f"Part of that is right. Counting from 1, look again at: {places}."
-            )
+            wrong = np.flatnonzero(~right) + 1
+            places = " and ".join(f"number {place}" for place in wrong)
+            message = f"Part of that is right. Look again at {places} in your list."
         else:
             message = (
                 f"{describe(answer.tolist())} is not the answer, nor a slip that I "
@@ -142,9 +141,12 @@ class Calculation(Exercise):
         return Verdict("incorrect", score, message)
 
     def _is_misrounded(self, answer: np.ndarray, expected: np.ndarray) -> bool:
+        """Whether each number is off by one last digit, or has too few digits."""
+        error = abs(answer - expected)
         if self.decimals is None:
-            return bool((abs(answer - expected) < 1).all())
-        coarse = (np.round(expected, places) for places in range(1, self.decimals))
-        return bool((abs(answer - expected) < 2 * self.tolerance).all()) or any(
-            rounded.any() and np.allclose(answer, rounded) for rounded in coarse
-        )
+            return bool((error < 1).all())
+        close = error < 2 * self.tolerance
+        for places in range(1, self.decimals):
+            rounded = np.isclose(answer, np.round(expected, places))
+            close = close | rounded & (error < 0.1 * abs(expected))
+        return bool(close.all())

@@ -104,7 +104,10 @@ def numbers(data: Any, shape: tuple[int, ...] | None = None) -> np.ndarray:
     except ValueError:
         array = np.array(None)
     if array.dtype.kind == "U":
-        raise WrongForm(f"Expected {wanted}, but got text: {describe(data)}.")
+        raise WrongForm(
+            f"Expected {wanted}, but got text: {describe(data)}. Write a number bare, "
+            "with no quotes, % sign or :1."
+        )
     if array.dtype.kind not in "biuf":
         raise WrongForm(f"Expected {wanted}, but got {describe(data)}.")
     if shape is None:
