@@ -1,5 +1,6 @@
 """Exercises for lesson 06: extreme imbalance."""
 
+import copy
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -140,6 +141,13 @@ ROUTINE_VANISHES = Calculation(
             "You added up the readings' chances of being kept, which counts twice any "
             "draw that keeps two. Chances of independent events multiply.",
         ),
+        Mistake(
+            "gave the number expected to survive",
+            lambda n_normal, n_faults, n_routine: n_routine * n_faults / n_normal,
+            "That is how many cleaning readings are kept on average. The question "
+            "asks for the chance that none is.",
+            credit=0.25,
+        ),
     ],
 )
 
@@ -189,9 +197,9 @@ def kinds_lost(kinds: np.ndarray, kept: np.ndarray) -> list[int]:
 
 def _audit_cases(rng: np.random.Generator) -> list[tuple]:
     cases = []
-    for n_lost in (2, 1, 0, 3, 2):
-        codes = rng.choice(np.arange(100, 140), size=5, replace=False)
-        kinds = rng.permutation(np.repeat(codes, [30, 6, 4, 3, 2]))
+    for n_lost in (2, 1, 0, 3, 6):
+        codes = rng.choice(np.arange(100, 1_000), size=8, replace=False)
+        kinds = rng.permutation(np.repeat(codes, [30, 6, 4, 3, 2, 2, 1, 1]))
         # One row of each surviving kind, and every row of the second commonest.
         firsts = [np.argmax(kinds == code) for code in codes[: len(codes) - n_lost]]
         cases.append((kinds, np.union1d(firsts, np.flatnonzero(kinds == codes[1]))))
@@ -243,6 +251,25 @@ AUDIT_THE_SAMPLE = Function(
             "The codes are right, but each comes once for every row. Give it once.",
             credit=0.5,
         ),
+        Mistake(
+            "left the codes unsorted",
+            lambda kinds, kept: list(set(kinds) - set(kinds[kept])),
+            "The codes are right, but a set keeps them in no useful order. Sort them.",
+            credit=0.75,
+        ),
+        Mistake(
+            "listed codes that never occur",
+            lambda kinds, kept: np.setdiff1d(np.arange(kinds.max() + 1), kinds[kept]),
+            "You list codes that were never in `kinds`. The codes need not run 0, 1, "
+            "2 and so on.",
+            credit=0.25,
+        ),
+        Mistake(
+            "returned a count",
+            lambda kinds, kept: len(kinds_lost(kinds, kept)),
+            "That is how many kinds were lost. Return their codes.",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -281,12 +308,14 @@ _WRONG_PLACES = "drew positions within a kind, not within the table"
 _REPEATS = "drew with replacement"
 _WRONG_SIZE = "kept the wrong number of rows"
 _NOT_RANDOM = "kept the same rows every time"
+_OTHER_GENERATOR = "took random numbers from elsewhere"
 
 
 def _kind_cases(rng: np.random.Generator) -> list[tuple]:
     kinds = rng.permutation(np.repeat([3, 5, 8, 9], [300, 40, 12, 4]))
-    # The first two calls differ in their generator alone.
-    return [(kinds, n_each, rng.spawn(1)[0]) for n_each in (10, 10, 25, 3)]
+    # The first two calls differ in their generator alone. The last repeats the first.
+    cases = [(kinds, n_each, rng.spawn(1)[0]) for n_each in (10, 10, 25, 3)]
+    return [*cases, copy.deepcopy(cases[0])]
 
 
 def _review_kept(calls: Sequence[Call]) -> str | None:
@@ -305,6 +334,8 @@ def _review_kept(calls: Sequence[Call]) -> str | None:
         repeats |= len(set(sample)) < len(sample)
     if repeats:
         return _REPEATS
+    if set(samples[0]) != set(samples[-1]):
+        return _OTHER_GENERATOR
     return _NOT_RANDOM if set(samples[0]) == set(samples[1]) else None
 
 
@@ -361,6 +392,16 @@ MEND_KEEP_EVERY_KIND = Function(
             "Each kind has its share, but you keep the same rows whatever `rng` is. "
             "In a log, the first rows may all come from one day.",
             credit=0.5,
+        ),
+        Mistake(
+            _OTHER_GENERATOR,
+            _keep_with(
+                lambda rows, n, rng: np.random.default_rng().permutation(rows)[:n]
+            ),
+            "Each kind has its share, but two generators with the same seed give "
+            "different rows. Take every random number from `rng`, and none from "
+            "`np.random`.",
+            credit=0.75,
         ),
     ],
 )

@@ -1,5 +1,6 @@
 """Exercises for lesson 10: λ at its limits."""
 
+import copy
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -74,6 +75,33 @@ WALK_TO_ZERO = Calculation(
             "it from the parent.",
             credit=0.5,
         ),
+        Mistake(
+            "took λ = 1 for the parent",
+            lambda parent_size, neighbour_size: [
+                parent_size,
+                _limits(parent_size, neighbour_size)[1],
+            ],
+            "Your λ is right. But the size that you give is the one at λ = 0, before "
+            "any step is taken.",
+            credit=0.5,
+        ),
+        Mistake(
+            "reversed the direction",
+            lambda parent_size, neighbour_size: _limits(
+                parent_size, 2 * parent_size - neighbour_size
+            ),
+            "Your tumour grows on its way to a smaller neighbour. The direction is "
+            "the neighbour minus the parent.",
+        ),
+        Mistake(
+            "turned the division over",
+            lambda parent_size, neighbour_size: np.power(
+                _limits(parent_size, neighbour_size), [1, -1]
+            ),
+            "The size is right. But a λ below 1 stops short of the neighbour, where "
+            "the size is still above 0. Which number is divided by which?",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -129,6 +157,19 @@ VARIANCE_AT_ONE_LAMBDA = Calculation(
             "{answer} is the share that is kept. Of what?",
             credit=0.5,
         ),
+        Mistake(
+            "left out the parent",
+            lambda real_variance, lam: real_variance * lam**2,
+            "That is the neighbour's part. The parent varies too.",
+            credit=0.25,
+        ),
+        Mistake(
+            "squared the variance",
+            lambda real_variance, lam: _synthetic_variance(real_variance**2, lam),
+            "You squared the {real_variance} as well. It is a variance already, so "
+            "only the weights are squared.",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -148,17 +189,17 @@ NARROW_LAMBDA = Choice(
     wrong=[
         Option(
             "They are farther from their two ends, and their variance rises.",
-            "Unlike its parents is not the same as spread out. What does averaging two "
-            "rows do to their extremes?",
+            "To be unlike the real rows is not to be spread out. What does averaging "
+            "two rows do to their extremes?",
         ),
         Option(
-            "They are farther from their two ends, and their variance is the same.",
-            "The average λ is still 0.5, which keeps the mean. The variance depends on "
-            "the squares of the two weights.",
+            "They are nearer to their two ends, and their variance rises.",
+            "That is what a λ near 0 or 1 does. Where on the line are the rows with a "
+            "λ near a half?",
         ),
         Option(
             "They are nearer to their two ends, and their variance falls.",
-            "The rows near an end are those with λ near 0 or 1, and she has just ruled "
+            "The rows near an end are those with λ near 0 or 1, and the change rules "
             "those out.",
         ),
     ],
@@ -250,6 +291,39 @@ WRITE_SHARE_OUT_OF_RANGE = Function(
             "That is how many rows are out of range. Return their share.",
             credit=0.5,
         ),
+        Mistake(
+            "returned a percentage",
+            lambda rows, real: 100 * share_out_of_range(rows, real),
+            "That is a percentage. Return a share, from 0 to 1.",
+            credit=0.75,
+        ),
+        Mistake(
+            "returned the share in range",
+            lambda rows, real: 1 - share_out_of_range(rows, real),
+            "That is the share of rows that are in range. Return the share of the "
+            "others.",
+            credit=0.5,
+        ),
+        Mistake(
+            "counted columns, not rows",
+            lambda rows, real: _outside(rows, real).any(axis=0).mean(),
+            "That is the share of columns with a value out of range. Look at the axis "
+            "that you ask `any` along.",
+            credit=0.25,
+        ),
+        Mistake(
+            "looked above the range only",
+            lambda rows, real: (rows > real.max(axis=0)).any(axis=1).mean(),
+            "You catch the values that are too large. A value can also be too small.",
+            credit=0.25,
+        ),
+        Mistake(
+            "divided by the real rows",
+            lambda rows, real: _outside(rows, real).any(axis=1).sum() / len(real),
+            "Your count is right, but you divide it by the length of `real`. The "
+            "share is of `rows`.",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -279,15 +353,18 @@ _OFF_LINE = "drew a λ for each column"
 _PAST_ENDS = "drew λ outside 0 to 1"
 _FEW_PLACES = "drew from a few values of λ"
 _UNEVEN = "did not draw λ evenly"
-# Uniform draws stray this far from even spacing less than once in ten million times.
-_N_DRAWS, _MOST_UNEVENNESS = 2_000, 0.07
+_OTHER_GENERATOR = "took random numbers from elsewhere"
+# Uniform draws stray this far from even spacing, or stop this far short of an end,
+# less than once in ten million times.
+_N_DRAWS, _MOST_UNEVENNESS, _MOST_SHORTFALL = 2_000, 0.07, 0.01
 
 
 def _line_cases(rng: np.random.Generator) -> list[tuple]:
-    return [
+    cases = [
         (rng.uniform(1, 3, width), rng.uniform(4, 6, width), n_new, rng.spawn(1)[0])
         for width, n_new in ((3, _N_DRAWS), (2, 7), (2, 7))
     ]
+    return [*cases, copy.deepcopy(cases[-1])]  # and again, with a twin generator
 
 
 def _review_line(calls: Sequence[Call]) -> str | None:
@@ -305,8 +382,11 @@ def _review_line(calls: Sequence[Call]) -> str | None:
         return _PAST_ENDS
     if len(np.unique(lams)) < _N_DRAWS / 2:
         return _FEW_PLACES
-    if abs(lams - np.linspace(0, 1, _N_DRAWS)).max() > _MOST_UNEVENNESS:
+    gaps = abs(lams - np.linspace(0, 1, _N_DRAWS))
+    if gaps.max() > _MOST_UNEVENNESS or gaps[[0, -1]].max() > _MOST_SHORTFALL:
         return _UNEVEN
+    if not np.allclose(drawn[2], drawn[3], atol=1e-4):
+        return _OTHER_GENERATOR
     if np.allclose(drawn[1], drawn[2], atol=1e-4):
         return "Your values of λ are the same at every call. Draw them from `rng`."
     return None
@@ -368,6 +448,14 @@ MEND_ROWS_BETWEEN = Function(
             "Your rows are on the line, but favour part of it. Every λ from 0 to 1 "
             "should be equally likely.",
             credit=0.5,
+        ),
+        Mistake(
+            _OTHER_GENERATOR,
+            _rows_with(lambda rng, n, width: np.random.default_rng().random((n, 1))),
+            "Your rows are spread well, but two generators with the same seed give "
+            "different ones. Take every random number from `rng`, and none from "
+            "`np.random`.",
+            credit=0.75,
         ),
     ],
 )

@@ -87,6 +87,21 @@ SMUDGED_ROW = Calculation(
             "Those are the changes. Add them to the parent's values.",
             credit=0.5,
         ),
+        Mistake(
+            "took the change in size for λ",
+            lambda x, neighbour, new_size: interpolate(x, neighbour, new_size - x[0])[
+                1:
+            ],
+            "You used the change in size as λ. λ is that change as a share of the "
+            "whole way to the neighbour.",
+            credit=0.25,
+        ),
+        Mistake(
+            "moved every column equally",
+            lambda x, new_size: np.add(x[1:], new_size - x[0]),
+            "You moved each column as far as the size moved. They share a λ, but each "
+            "has its own way to go.",
+        ),
     ],
 )
 
@@ -207,7 +222,10 @@ def is_interpolation(row: np.ndarray, x: np.ndarray, neighbour: np.ndarray) -> b
 
 def _segment_cases(rng: np.random.Generator) -> list[tuple]:
     cases = []
-    for shares in (0.37, -0.4, [0.2, 0.8, 0.5], 1.5, [0.3, 0.3, 0.9], 0.83, 0.11, 0.59):
+    # The good rows have a λ that is not round, so that trying a few cannot find it.
+    good = rng.uniform(0.1, 0.9, size=3)
+    tried: list[Any] = [0.37, -0.4, [0.2, 0.8, 0.5], 1.5, [0.3, 0.3, 0.9], *good]
+    for shares in tried:
         x, neighbour, _ = _draw_tumours(rng)
         cases.append((interpolate(x, neighbour, shares), x, neighbour))
     for tied in range(3):
@@ -227,6 +245,10 @@ def _is_on_line(row: np.ndarray, x: np.ndarray, neighbour: np.ndarray) -> bool:
     return bool(np.linalg.matrix_rank([row - x, neighbour - x], tol=1e-9) == 1)
 
 
+def _share_along(row: np.ndarray, x: np.ndarray, neighbour: np.ndarray) -> float:
+    return float((row - x) @ (neighbour - x) / np.sum((neighbour - x) ** 2))
+
+
 WRITE_IS_INTERPOLATION = Function(
     name="write-is-interpolation",
     title="Check a row by machine",
@@ -244,7 +266,8 @@ WRITE_IS_INTERPOLATION = Function(
     hints=[
         "Work out λ from one column, then see whether it rebuilds the whole row.",
         "Pick a column where the direction is not zero, such as "
-        "`np.argmax(abs(direction))`. Check `0 <= lam <= 1` as well.",
+        "`np.argmax(abs(direction))`. Compare rows with `np.allclose`, never `==`, and "
+        "check `0 <= lam <= 1` as well.",
     ],
     explanation=(
         "That catches a reversed direction and a λ for each column. It cannot tell you "
@@ -283,6 +306,36 @@ WRITE_IS_INTERPOLATION = Function(
             "that value too.",
             credit=0.5,
         ),
+        Mistake(
+            "let λ pass 1",
+            lambda *rows: _is_on_line(*rows) and _share_along(*rows) >= 0,
+            "You accept a row that is on the right line but past the neighbour. λ has "
+            "two limits.",
+            credit=0.75,
+        ),
+        Mistake(
+            "let λ fall below 0",
+            lambda *rows: _is_on_line(*rows) and _share_along(*rows) <= 1,
+            "You accept a row that is on the right line but behind the parent. λ has "
+            "two limits.",
+            credit=0.75,
+        ),
+        Mistake(
+            "never rebuilt the row",
+            lambda *rows: 0 <= _share_along(*rows) <= 1,
+            "You find a λ from 0 to 1, but accept rows that are off the line. Does "
+            "your λ give back the whole row?",
+            credit=0.25,
+        ),
+        Mistake(
+            "always took λ from the first column",
+            lambda row, x, neighbour: (
+                is_interpolation(row, x, neighbour) and x[0] != neighbour[0]
+            ),
+            "You refuse a good row when the two ends share their first value. The "
+            "direction is zero there, so take λ from another column.",
+            credit=0.75,
+        ),
     ],
 )
 
@@ -314,9 +367,13 @@ def _stray_cases(rng: np.random.Generator) -> list[tuple]:
     cases = []
     for n_real, n_new in ((40, 25), (60, 45), (30, 31)):
         X = rng.normal(size=(n_real, 2))
-        y = rng.permutation(np.repeat([0, 1], [n_real - 6, 6]))
+        y = np.append(rng.permutation(np.repeat([0, 1], [n_real - 6, 5])), 1)
         ends = rng.permuted(np.tile(np.flatnonzero(y), (n_new, 1)), axis=1)
         new = interpolate(X[ends[:, 0]], X[ends[:, 1]], rng.random((n_new, 1)))
+        # A slice that is off by one must change the count. So the first and last new
+        # rows are strays, and only the last real row saves the second from being one.
+        new[1] = interpolate(X[-1], X[np.argmax(y)], 0.001)
+        X[np.flatnonzero(y == 0)[:3]] = new[0] + 1e-4, new[-1] + 1e-4, X[-1] + 0.02
         cases.append((np.vstack([X, new]), np.append(y, [1] * n_new), n_real))
     return cases
 
@@ -364,6 +421,46 @@ MEND_STRAY_COUNT = Function(
             "You count the rows whose nearest real row is of the minority. The "
             "majority is class 0.",
             credit=0.5,
+        ),
+        Mistake(
+            "left out the last real row",
+            lambda X_new, y_new, n_real: count_strays(
+                np.delete(X_new, n_real - 1, axis=0), y_new, n_real - 1
+            ),
+            "You leave out the last real row. A slice already stops just before its "
+            "end.",
+            credit=0.75,
+        ),
+        Mistake(
+            "skipped the nearest real row",
+            lambda X_new, y_new, n_real: np.sum(
+                y_new[
+                    np.linalg.norm(
+                        X_new[n_real:, None] - X_new[:n_real], axis=2
+                    ).argsort()[:, 1]
+                ]
+                == 0
+            ),
+            "You take the second nearest real row. A synthetic row is not among the "
+            "real ones, so there is nothing to skip.",
+            credit=0.5,
+        ),
+        Mistake(
+            "counted real rows too",
+            lambda X_new, y_new, n_real: (
+                count_strays(X_new, y_new, n_real) + np.sum(y_new == 0)
+            ),
+            "Your count includes the real majority rows, each of which is nearest to "
+            "itself. Only synthetic rows can be strays.",
+            credit=0.5,
+        ),
+        Mistake(
+            "returned a share",
+            lambda X_new, y_new, n_real: (
+                count_strays(X_new, y_new, n_real) / (len(X_new) - n_real)
+            ),
+            "That is the share of synthetic rows that stray. Return how many do.",
+            credit=0.75,
         ),
     ],
 )

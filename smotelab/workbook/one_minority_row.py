@@ -56,6 +56,13 @@ K_INSIDE_FOLDS = Calculation(
             "That is the size of one fold. A turn tests on one fold, and trains on all "
             "the others.",
         ),
+        Mistake(
+            "counted the largest fold held back",
+            lambda n_rare, n_folds: np.subtract(np.ceil(n_rare / n_folds), [0, 1]),
+            "That is the size of the largest fold, which its turn holds back. How "
+            "many batches does that leave to train on?",
+            credit=0.25,
+        ),
     ],
 )
 
@@ -81,12 +88,12 @@ READ_THE_NEIGHBOURS_ERROR = Choice(
             "6. What would it ask for with this k?",
         ),
         Option(
-            "The rare class has 6 rows here, of which only 4 are different.",
+            "Only 4 of its 6 rare rows differ, so `k_neighbors` can be 3 at most.",
             "imbalanced-learn does not look for repeated rows. The 6 is how many rows "
             "the search wants, not how many it has.",
         ),
         Option(
-            "The table has 4 columns, so `k_neighbors` can be 3 at most.",
+            "The table has only 4 columns, so `k_neighbors` can be 4 at most.",
             "In scikit-learn a sample is a row. The columns put no limit on k.",
         ),
     ],
@@ -202,6 +209,32 @@ WRITE_K_FOR_EVERY_TURN = Function(
             "When a turn trains on no rare rows at all, you return −1.",
             credit=0.75,
         ),
+        Mistake(
+            "looked at the first turn alone",
+            lambda y, turns: k_for_every_turn(y, turns[:1]),
+            "Your k suits the first turn, and may fail in a later one. Is `return` "
+            "inside your loop?",
+            credit=0.25,
+        ),
+        Mistake(
+            "looked at the last turn alone",
+            lambda y, turns: k_for_every_turn(y, turns[-1:]),
+            "Your k suits the last turn, and may fail in an earlier one. Does each "
+            "turn overwrite the count of the one before?",
+            credit=0.25,
+        ),
+        Mistake(
+            "counted both classes",
+            lambda y, turns: min(len(train) for train, _ in turns) - 1,
+            "You count all the training rows. Only rare rows can be neighbours.",
+        ),
+        Mistake(
+            "assumed even folds",
+            lambda y, turns: max(_fewest_and_k(y.sum(), len(turns))[1], 0),
+            "That would hold if the folds shared the rare rows evenly. These need "
+            "not, so count in each turn.",
+            credit=0.25,
+        ),
     ],
 )
 
@@ -226,7 +259,9 @@ def _padded_cases(rng: np.random.Generator) -> list[tuple]:
         rows = rng.normal(size=(n_distinct + n_new, 3))
         rows[-1, 0] = rows[0, 0]  # a new row may share a value with a real one
         real = rows[:n_distinct].repeat(n_repeats, axis=0)
-        cases.append((real, rng.permutation(np.vstack([rows, rows[-2:]]))))
+        # Some real rows are copied and some are not, and the last two rows repeat.
+        synthetic = np.vstack([rows[n_distinct // 2 :], rows[-2:]])
+        cases.append((real, rng.permutation(synthetic)))
     return cases
 
 
@@ -281,6 +316,41 @@ MEND_NEW_POINT_COUNT = Function(
                 len(np.unique(np.vstack([real, synthetic]), axis=0)) - len(real)
             ),
             "You subtract every real row, but in a padded table some are repeats.",
+            credit=0.5,
+        ),
+        Mistake(
+            "mended the other call of two",
+            lambda real, synthetic: (
+                len(np.unique(np.vstack([real, synthetic])))
+                - len(np.unique(real, axis=0))
+            ),
+            "`before` now holds rows, but `after` still holds single numbers.",
+            credit=0.5,
+        ),
+        Mistake(
+            "assumed that every real row was copied",
+            lambda real, synthetic: (
+                len(np.unique(synthetic, axis=0)) - len(np.unique(real, axis=0))
+            ),
+            "You subtract all the different real rows, but not every one of them is "
+            "among the synthetic rows.",
+            credit=0.25,
+        ),
+        Mistake(
+            "counted repeats of a new row",
+            lambda real, synthetic: sum(
+                row not in real.tolist() for row in synthetic.tolist()
+            ),
+            "A new row that comes twice counts twice. Count the different ones.",
+            credit=0.5,
+        ),
+        Mistake(
+            "matched on a single value",
+            lambda real, synthetic: sum(
+                row not in real for row in np.unique(synthetic, axis=0)
+            ),
+            "You take a row for a copy when it shares just one value with a real row, "
+            "as `row in array` does. Compare whole rows.",
             credit=0.5,
         ),
     ],

@@ -1,154 +1,172 @@
-"""The judge of `write-smote`, which reads random output by its geometry.
+"""The judge of `write-smote`: its cases, and the name of each fault.
 
-In tables of scattered rows, a point on the line through two rows gives away both
-rows and its λ. So any implementation can be judged, however it uses the generator.
 Each statistical test refuses a right answer less than once in a million tries.
 """
 
+import copy
 from collections.abc import Sequence
 
 import numpy as np
 
-from smotelab.checking import Call, numbers
+from smotelab.checking import Call, WrongForm, numbers
+from smotelab.workbook.smote_geometry import CLOSE, Geometry, neighbour_table, project
 
 COPIES = "returned copies"
 LAMBDA_ADDED = "added λ instead of multiplying"
 LAMBDA_PER_COLUMN = "drew a λ for each column"
 STEPPED_AWAY = "stepped away from the neighbour"
+STEP_ALONE = "stopped at the step"
+SCALED_NEIGHBOUR = "scaled the neighbour, not the direction"
+LOST_SIGNS = "took the absolute difference"
+BLENDED = "blended several neighbours"
 OWN_NEIGHBOUR = "let a row be its own neighbour"
 NOT_NEAREST = "used partners outside the k nearest"
 FIXED_LAMBDA = "used one λ for every row"
 WRONG_COUNT = "returned the wrong number of rows"
+UNEVEN_PARENTS = "favoured some parents"
 TOO_FEW_NEIGHBOURS = "left some of the k neighbours unused"
+OTHER_GENERATOR = "took random numbers from elsewhere"
 
-_CLOSE = 1e-4  # loose enough for float32
-_SMALL = 5
 # Rows, columns, k and n_new. No n_new is a multiple of the rows, and each is large
 # enough that every pair of neighbours should turn up about twenty times or more.
-_SIZES = [(9, 2, 1, 200), (7, 4, 3, 451), (8, 3, 5, 803)]
+_SIZES = [(4, 2, 1, 901), (7, 4, 3, 451), (8, 3, 6, 851)]
 
 
-def _pair_weights(minority: np.ndarray, k: int, power: float = 2) -> np.ndarray:
-    """At [i, j], 1 if row j is among the k nearest of row i."""
-    distances = np.linalg.norm(minority[:, None] - minority, ord=power, axis=2)
-    return (distances.argsort().argsort() <= k) - np.eye(len(minority))
+def _is_telling(table: np.ndarray, k: int) -> bool:
+    """Whether a near miss of SMOTE cannot pass for the real thing on these rows."""
+    right = neighbour_table(table, k)
+    if k == 1:
+        # A pair that only one row can make shows that the row was a parent.
+        return all((right > right.T)[end].any() for end in (0, -1))
+    if k == 3:
+        rivals = [
+            neighbour_table(table, k, power=1),
+            neighbour_table(table, k, power=np.inf),
+            neighbour_table(table / table.std(axis=0), k),
+        ]
+        return all((rival > right + right.T).any() for rival in rivals)
+    fewer = neighbour_table(table, k - 1)
+    return bool((right > fewer + fewer.T).any())
 
 
 def _telling_table(
     rng: np.random.Generator, rows: int, columns: int, k: int
 ) -> np.ndarray:
-    """Rows on which a near miss of SMOTE cannot pass for the real thing."""
     while True:
         table = rng.normal(size=(rows, columns)) * rng.uniform(3, 6, size=columns)
         table += rng.normal(scale=5, size=columns)
-        right = _pair_weights(table, k)
-        if k == 1:
-            # A pair that only one row can make shows that the row was a parent.
-            telling = all((right > right.T)[end].any() for end in (0, -1))
-        elif k == 3:
-            rivals = [
-                _pair_weights(table, k, power=1),
-                _pair_weights(table, k, power=np.inf),
-                _pair_weights(table / table.std(axis=0), k),
-            ]
-            telling = all((rival > right + right.T).any() for rival in rivals)
-        else:
-            telling = True
-        if telling:
+        # Rows that nearly share a line would make one pair pass for another.
+        first, second = np.triu_indices(rows, 1)
+        _, miss = project(table, table[first], table[second] - table[first])
+        if np.sort(miss, axis=0)[2].min() > 0.3 and _is_telling(table, k):
             return table
 
 
 def smote_cases(rng: np.random.Generator) -> list[tuple]:
-    cases = [
+    requests = [
         (_telling_table(rng, rows, columns, k), n_new, k)
         for rows, columns, k, n_new in _SIZES
     ]
-    # The same small request twice shows whether the result depends on `rng`.
-    cases += [(cases[-1][0], _SMALL, 2)] * 2
-    return [
-        (*case, child) for case, child in zip(cases, rng.spawn(len(cases)), strict=True)
+    table = requests[-1][0]
+    # Fewer new rows than real ones, at the largest k; then one request twice.
+    requests += [(table, 5, len(table) - 1), (table, 43, 5), (table, 43, 5)]
+    seeded = zip(requests, rng.spawn(len(requests)), strict=True)
+    cases = [(*request, child) for request, child in seeded]
+    return [*cases, copy.deepcopy(cases[-1])]  # and again, with a twin generator
+
+
+def _wrong_formula(geometry: Geometry) -> str | None:
+    """The slip in the formula that would put the points where they are, if any."""
+    rows, points = geometry.minority, geometry.new[:50]
+    x, neighbour = rows[np.array(np.nonzero(1 - np.eye(len(rows))))]
+    direction = neighbour - x
+    lines = [
+        (LAMBDA_ADDED, np.vstack([rows, direction]), np.ones((1, rows.shape[1]))),
+        (STEP_ALONE, 0 * x, direction),
+        (SCALED_NEIGHBOUR, x, neighbour),
+        (LOST_SIGNS, x, abs(direction)),
     ]
+    for slip, starts, directions in lines:
+        _, miss = project(points, starts, directions)
+        if ((miss < CLOSE).any(axis=1) | geometry.is_copy[:50]).all():
+            return slip
+    return None
 
 
-class _Geometry:
-    """Where one call's new rows lie, against the line from each row to each other."""
-
-    def __init__(self, minority: np.ndarray, new: np.ndarray, k: int) -> None:
-        self.minority, self.new = minority, new
-        self.weights = _pair_weights(minority, k)
-        self.first, self.second = np.triu_indices(len(minority), 1)
-        self.forward = self.weights[self.first, self.second]
-        self.backward = self.weights[self.second, self.first]
-        self.allowed = self.forward + self.backward > 0
-
-        direction = minority[self.second] - minority[self.first]
-        offset = new[:, None] - minority[self.first]
-        self.along = (offset * direction).sum(axis=2) / (direction**2).sum(axis=1)
-        miss = np.linalg.norm(offset - self.along[..., None] * direction, axis=2)
-        self.on_line = miss < _CLOSE
-        self.on_segment = self.on_line & (abs(self.along - 0.5) < 0.5 + _CLOSE)
-        self.pair = np.where(self.on_segment & self.allowed, miss, np.inf).argmin(
-            axis=1
-        )
-
-        self.from_rows = new[:, None] - minority
-        self.copy_share = (abs(self.from_rows).max(axis=2) < _CLOSE).any(axis=1).mean()
-
-    def misplaced(self) -> str | None:
-        """What is wrong if some row is not between a row and one of its neighbours."""
-        if self.copy_share == 1:
-            return COPIES
-        if self.copy_share > 0.03 and len(self.new) > _SMALL:
-            return OWN_NEIGHBOUR
-        if (self.on_segment & self.allowed).any(axis=1).all():
-            return None
-        if self.on_segment.any(axis=1).all():
-            return NOT_NEAREST
-        if self.on_line.any(axis=1).all():
-            if self.on_segment.any(axis=1).mean() < 0.1:
-                return STEPPED_AWAY
-            return "Some points lie beyond the ends of their line. Keep λ from 0 to 1."
-        if self._shifted_equally():
-            return LAMBDA_ADDED
-        if self._inside_boxes() and self.on_line.any(axis=1).mean() < 0.1:
+def _off_the_lines(every: Sequence[Geometry]) -> str:
+    single, _, widest, *_ = every
+    if slip := _wrong_formula(widest):
+        return slip
+    # A row altered in place and appended comes back many times, and explains nothing.
+    moved = ~widest.is_copy
+    all_differ = len(np.unique(widest.new[moved], axis=0)) == moved.sum()
+    starts_well = all(geometry.between_neighbours[0] for geometry in every)
+    if all_differ and not starts_well:
+        if single.between_neighbours.all() and single.is_copy.mean() < 0.1:
+            return BLENDED
+        mostly_off = (single.on_line & ~single.is_copy).mean() < 0.1
+        if mostly_off and all(geometry.inside_boxes() for geometry in every):
             return LAMBDA_PER_COLUMN
+    if starts_well:
         return (
-            "Some of your points are not on a line between two of the given rows. Each "
-            "should be one real row plus λ times the way to one real neighbour, with "
-            "nothing rounded or rescaled."
+            "Your first point is right, but later ones leave the lines between the "
+            "given rows. Do new rows join the real ones, or take their places?"
         )
+    return (
+        "Some of your points are not on a line between two of the given rows. Each "
+        "should be one real row plus λ times the way to one real neighbour, with "
+        "nothing rounded or rescaled."
+    )
 
-    def _shifted_equally(self) -> bool:
-        """Whether each point is a row or a difference, shifted alike in each column."""
-        differences = self.minority[:, None] - self.minority
-        bases = np.vstack([self.minority, *differences])
-        shifts = self.new[:50, None] - bases
-        return bool((np.ptp(shifts, axis=2) < _CLOSE).any(axis=1).all())
 
-    def _inside_boxes(self) -> bool:
-        sides = self.from_rows[:, self.first] * self.from_rows[:, self.second]
-        return bool((sides <= _CLOSE).all(axis=2).any(axis=1).all())
-
-    def lambdas(self) -> np.ndarray:
-        """Each row's λ, or 1 − λ where the two rows are each other's neighbours."""
-        along = self.along[np.arange(len(self.new)), self.pair]
-        return np.where(self.forward[self.pair] > 0, along, 1 - along)
-
-    def uneven_pairs(self) -> str | None:
-        counts = np.bincount(self.pair, minlength=len(self.first))[self.allowed]
-        share = (self.forward + self.backward)[self.allowed] / self.weights.sum()
-        expected, free = share * len(self.new), len(counts) - 1
-        if (counts == 0).any():
-            return TOO_FEW_NEIGHBOURS
-        # Wilson and Hilferty's approximation of a chi-squared tail, at 5.7 deviations.
-        limit = free * (1 - 2 / (9 * free) + 5.7 * (2 / (9 * free)) ** 0.5) ** 3
-        if ((counts - expected) ** 2 / expected).sum() > limit:
-            return (
-                "Some pairs of rows are used far more often than others. Every row "
-                "should be a parent about equally often, and each of its k neighbours "
-                "should have the same chance."
-            )
+def _misplaced(every: Sequence[Geometry]) -> str | None:
+    """What is wrong if some row is not between a row and one of its neighbours."""
+    if all(geometry.between_neighbours.all() for geometry in every):
         return None
+    if all(geometry.between_rows.all() for geometry in every):
+        return NOT_NEAREST
+    if not all(geometry.on_line.all() for geometry in every):
+        return _off_the_lines(every)
+    if all((each.between_rows & ~each.is_copy).mean() < 0.1 for each in every[:3]):
+        return STEPPED_AWAY
+    return "Some points lie beyond the ends of their line. Keep λ from 0 to 1."
+
+
+def _repeats(widest: Geometry) -> str | None:
+    """What is wrong if rows repeat real ones, or each other's λ."""
+    offsets = widest.offsets()[~widest.is_copy]
+    if len(offsets) == 0:
+        return COPIES
+    if np.ptp(offsets) < CLOSE:
+        return FIXED_LAMBDA
+    if len(np.unique(offsets.round(5))) < 0.8 * len(offsets):
+        return (
+            "The same few values of λ come back again and again. Draw a fresh one "
+            "from `rng`, unrounded, for each new row."
+        )
+    return OWN_NEIGHBOUR if widest.is_copy.mean() > 0.03 else None
+
+
+def _fits(found: np.ndarray, expected: np.ndarray) -> bool:
+    """A chi-squared test at 5.7 deviations, by Wilson and Hilferty's approximation."""
+    free = len(found) - 1
+    limit = free * (1 - 2 / (9 * free) + 5.7 * (2 / (9 * free)) ** 0.5) ** 3
+    return bool(((found - expected) ** 2 / expected).sum() <= limit)
+
+
+def _uneven_pairs(single: Geometry, *wider: Geometry) -> str | None:
+    # At k = 1 there is no neighbour to choose, so only the parents can be at fault.
+    if not _fits(*single.pair_counts()):
+        return UNEVEN_PARENTS
+    counts = [geometry.pair_counts() for geometry in wider]
+    if not all(found.all() for found, _ in counts):
+        return TOO_FEW_NEIGHBOURS
+    if not all(_fits(*pair) for pair in counts):
+        return (
+            "Some pairs of rows are used far more often than others. Each of a "
+            "parent's `k` neighbours should have the same chance."
+        )
+    return None
 
 
 def _is_uniform(values: np.ndarray) -> bool:
@@ -157,55 +175,68 @@ def _is_uniform(values: np.ndarray) -> bool:
     return bool(gap < np.sqrt(np.log(2 / 1e-7) / (2 * len(values))))
 
 
-def _faulty_lambdas(large: Sequence[_Geometry]) -> str | None:
-    each = [geometry.lambdas() for geometry in large]
-    folded = [2 * abs(lam - 0.5) for lam in each]  # the same from either end
-    if all(np.ptp(values) < _CLOSE for values in folded):
-        return FIXED_LAMBDA
-    if any(len(np.unique(values.round(5))) < 0.8 * len(values) for values in folded):
-        return (
-            "The same few values of λ come back again and again. Draw a fresh one, "
-            "unrounded, for each new row."
-        )
-    one_way = [
-        lam[(geometry.forward != geometry.backward)[geometry.pair]]
-        for geometry, lam in zip(large, each, strict=True)
-    ]
-    samples = map(np.concatenate, (each, folded, one_way))
-    reaches_ends = np.concatenate(folded).max() > 0.985
-    if not (reaches_ends and all(map(_is_uniform, samples))):
-        return (
-            "Your points favour one part of each line. λ should be uniform from 0 to "
-            "1, as `rng.random()` gives it."
-        )
-    return None
+def _uneven_lambdas(large: Sequence[Geometry]) -> str | None:
+    lambdas = np.concatenate([each.lambdas() for each in large])
+    offsets = np.concatenate([each.offsets() for each in large])
+    # Where only one of the two rows can be the parent, λ is known for certain.
+    known = np.concatenate([(g.forward != g.backward)[g.pair] for g in large])
+    if offsets.max() > 0.99 and all(map(_is_uniform, (lambdas[known], offsets))):
+        return None
+    return (
+        "Your points favour one part of each line. λ should be uniform from 0 to 1, "
+        "as `rng.random()` gives it."
+    )
 
 
-def review_smote(calls: Sequence[Call]) -> str | None:
-    geometries = []
-    for call in calls:
-        minority, n_new, k, _ = call.arguments
-        new = numbers(call.result)
-        if new.shape[1:] == minority.shape[1:] and len(new) != n_new:
-            return WRONG_COUNT
-        new = numbers(call.result, (n_new, minority.shape[1]))
-        if not np.isfinite(new).all():
-            return "Some of your new rows hold NaN or infinity."
-        geometries.append(_Geometry(minority, new, k))
-
-    *large, once, again = geometries
-    # The largest k goes first: at k = 1, a row that is its own neighbour only copies.
-    for geometry in [*reversed(large), once, again]:
-        if finding := geometry.misplaced():
-            return finding
-    if finding := _faulty_lambdas(large):
-        return finding
-    for geometry in large:
-        if finding := geometry.uneven_pairs():
-            return finding
-    first, second = (np.sort(abs(small.lambdas() - 0.5)) for small in (once, again))
-    if np.allclose(first, second):
+def _not_from_rng(once: Geometry, again: Geometry, twin: Geometry) -> str | None:
+    if not np.allclose(again.new, twin.new, atol=CLOSE):
+        return OTHER_GENERATOR
+    if np.allclose(np.sort(once.offsets()), np.sort(again.offsets()), atol=CLOSE):
         return (
             "Two different generators gave the same values of λ. Draw them from `rng`."
         )
+    first, second = once.ranks()[:, :, None], again.ranks()[:, None]
+    if ((first == second) & (first <= once.k)).any(axis=(1, 2)).all():
+        return (
+            "You go through the neighbours in the same order whatever `rng` is. "
+            "Parents may take turns, but the neighbour is picked at random."
+        )
     return None
+
+
+def _new_rows(call: Call) -> np.ndarray:
+    """The result as a table with the right columns, or else `WrongForm`."""
+    minority, n_new, *_ = call.arguments
+    try:
+        new = numbers(call.result)
+    except WrongForm:
+        message = "Return the new rows and nothing else, as one 2-D array of numbers."
+        raise WrongForm(message) from None
+    if new.size == minority.shape[1]:
+        raise WrongForm("You return a single row. Is `return` inside your loop?")
+    if new.shape[1:] != minority.shape[1:]:
+        raise WrongForm(
+            f"Expected an array of shape {(n_new, minority.shape[1])}, a row for each "
+            f"new point, but yours has shape {new.shape}."
+        )
+    if not np.isfinite(new).all():
+        raise WrongForm("Some of your new rows hold NaN or infinity.")
+    return new
+
+
+def review_smote(calls: Sequence[Call]) -> str | None:
+    every = []
+    for call in calls:
+        minority, n_new, k, _ = call.arguments
+        new = _new_rows(call)
+        if len(new) != n_new:
+            return WRONG_COUNT
+        every.append(Geometry(minority, new, k))
+    large = every[: len(_SIZES)]
+    return (
+        _misplaced(every)
+        or _repeats(large[-1])
+        or _uneven_pairs(*large)
+        or _uneven_lambdas(large)
+        or _not_from_rng(*every[-3:])
+    )

@@ -76,6 +76,26 @@ ONE_NEW_POINT = Calculation(
             "Start from {x}.",
             credit=0.5,
         ),
+        Mistake(
+            "dropped a minus sign",
+            lambda x, neighbour, lam: x + lam * abs(np.subtract(neighbour, x)),
+            "The first coordinate is right. But the neighbour's second is lower than "
+            "the starting point's, and yours is higher.",
+            credit=0.5,
+        ),
+        Mistake(
+            "scaled the neighbour, not the direction",
+            lambda x, neighbour, lam: x + lam * np.array(neighbour),
+            "You multiplied λ by where the neighbour is. It should multiply the way "
+            "there from {x}.",
+        ),
+        Mistake(
+            "stopped at the direction",
+            lambda x, neighbour: np.subtract(neighbour, x),
+            "{answer} is the direction: the whole way to the neighbour. Two steps "
+            "remain.",
+            credit=0.25,
+        ),
     ],
 )
 
@@ -90,7 +110,7 @@ WHERE_POINTS_LAND = Choice(
     right=Option(
         "Along all three sides of the triangle, and nowhere else.",
         "With k = 2 each corner can pair with both others, and a new row lies on the "
-        "segment between its two parents.",
+        "segment between its parent and that one neighbour.",
     ),
     wrong=[
         Option(
@@ -193,6 +213,12 @@ WRITE_INTERPOLATE = Function(
             lambda x, neighbour, lam: x + lam * abs(neighbour - x),
             "Your point only ever moves up. A direction needs its signs.",
         ),
+        Mistake(
+            "left out the brackets",
+            lambda x, neighbour, lam: lam * neighbour,
+            "`x` has dropped out of your result. Does `lam` multiply the whole "
+            "difference, or only `neighbour`?",
+        ),
         changes_input(_interpolate_in_place),
     ],
 )
@@ -211,6 +237,11 @@ def _nearest_with_itself(minority: np.ndarray, row: int, k: int) -> np.ndarray:
     return np.argsort(distances)[:k]
 
 
+def _nearest_after_deleting(minority: np.ndarray, row: int, k: int) -> np.ndarray:
+    nearest = nearest_rows(minority, row, k)
+    return nearest - (nearest > row)
+
+
 MEND_NEIGHBOURS = Function(
     name="mend-neighbours",
     title="Find the bug: too many copies",
@@ -223,7 +254,7 @@ MEND_NEIGHBOURS = Function(
     solution=nearest_rows,
     buggy=_nearest_with_itself,
     cases=lambda rng: [
-        (rng.normal(size=(8 + k, 3)), int(rng.integers(8)), k) for k in (3, 1, 5, 2, 6)
+        (rng.normal(size=(8 + k, 3)), int(rng.integers(5)), k) for k in (3, 1, 5, 2, 6)
     ],
     hints=[
         "A new row is a copy when the direction is zero. Which partner would do that?",
@@ -258,6 +289,27 @@ MEND_NEIGHBOURS = Function(
             lambda minority, row, k: nearest_rows(minority, row, len(minority))[-k:],
             "Those are the farthest rows. `argsort` puts the smallest distance first.",
         ),
+        Mistake(
+            "kept the row among k + 1",
+            lambda minority, row, k: _nearest_with_itself(minority, row, k + 1),
+            "All the neighbours are there now, but `row` itself still comes first.",
+            credit=0.25,
+        ),
+        Mistake(
+            "numbered the rows without the parent",
+            _nearest_after_deleting,
+            "You found the right rows, but in a table with `row` taken out, where "
+            "every later position is one too small.",
+            credit=0.5,
+        ),
+        Mistake(
+            "returned distances",
+            lambda minority, row, k: np.linalg.norm(
+                minority[nearest_rows(minority, row, k)] - minority[row], axis=1
+            ),
+            "Those are the distances to the right rows. Return their positions.",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -282,19 +334,29 @@ def smote_with(
         x, neighbour, rng.random((len(x), 1))
     ),
     ranks: Callable = lambda k: slice(1, k + 1),
+    first_parent: int = 0,
 ) -> Callable:
-    """SMOTE with another way to `move`, or partners of other `ranks` by distance."""
+    """SMOTE with another way to `move`, other `ranks` of partner, or fewer parents."""
 
     def variant(
         minority: np.ndarray, n_new: int, k: int, rng: np.random.Generator
     ) -> np.ndarray:
         order = np.linalg.norm(minority[:, None] - minority, axis=2).argsort()
         partners = order[:, ranks(k)]
-        parents = rng.integers(len(minority), size=n_new)
+        parents = rng.integers(first_parent, len(minority), size=n_new)
         picked = partners[parents, rng.integers(partners.shape[1], size=n_new)]
         return move(minority[parents], minority[picked], rng)
 
     return variant
+
+
+def _smote_toward_the_mean(
+    minority: np.ndarray, n_new: int, k: int, rng: np.random.Generator
+) -> np.ndarray:
+    parents = rng.integers(len(minority), size=n_new)
+    nearest = np.array([nearest_rows(minority, row, k) for row in range(len(minority))])
+    means = minority[nearest[parents]].mean(axis=1)
+    return interpolate(minority[parents], means, rng.random((n_new, 1)))
 
 
 def _smote_after_shuffling(
@@ -309,8 +371,8 @@ WRITE_SMOTE = Function(
     title="Write SMOTE",
     prompt="""
         Close the lesson and write `smote(minority, n_new, k, rng)` with NumPy alone.
-        `minority` is a 2-D array of floats, a row for each minority case, and `rng`
-        is a NumPy `Generator`. Return only the `n_new` new rows, as a 2-D array.
+        `minority` is a 2-D array of floats, with more than `k` rows and no two alike.
+        `rng` is a NumPy `Generator`. Return only the `n_new` new rows, as a 2-D array.
 
         For each new row:
 
@@ -381,15 +443,16 @@ WRITE_SMOTE = Function(
             review.NOT_NEAREST,
             smote_with(ranks=lambda k: slice(1, None)),
             "Your points lie between real rows, but some partners are not among the "
-            "parent's `k` nearest. Do you use `k`, with Euclidean distance on the "
-            "columns as given?",
+            "parent's `k` nearest. Print the positions that you pick from for one "
+            "parent. Are there `k`, are they the nearest by Euclidean distance on the "
+            "columns as given, and is the partner one of them?",
             credit=0.25,
         ),
         Mistake(
             review.TOO_FEW_NEIGHBOURS,
             smote_with(ranks=lambda k: slice(1, 2)),
-            "Some pairs of neighbours never get a point between them. Can every row "
-            "be a parent, and is any of its `k` neighbours picked afresh each time?",
+            "Some pairs of neighbours never get a point between them. Is the partner "
+            "picked afresh for each new row, from all `k` of its parent's neighbours?",
             credit=0.5,
         ),
         Mistake(
@@ -407,6 +470,59 @@ WRITE_SMOTE = Function(
             "You do not return exactly `n_new` rows. Leave the real rows out, and note "
             "that `n_new` need not be a multiple of their number.",
             credit=0.25,
+        ),
+        Mistake(
+            review.STEP_ALONE,
+            smote_with(
+                lambda x, neighbour, rng: rng.random((len(x), 1)) * (neighbour - x)
+            ),
+            "Your rows are the steps alone: how far to move. Each still needs a place "
+            "to start.",
+            credit=0.25,
+        ),
+        Mistake(
+            review.SCALED_NEIGHBOUR,
+            smote_with(
+                lambda x, neighbour, rng: x + rng.random((len(x), 1)) * neighbour
+            ),
+            "You multiply λ by where the neighbour is. It should multiply the way "
+            "there from the parent.",
+        ),
+        Mistake(
+            review.LOST_SIGNS,
+            smote_with(
+                lambda x, neighbour, rng: (
+                    x + rng.random((len(x), 1)) * abs(neighbour - x)
+                )
+            ),
+            "Your points only ever move up from the parent. A direction needs its "
+            "signs.",
+            credit=0.25,
+        ),
+        Mistake(
+            review.BLENDED,
+            _smote_toward_the_mean,
+            "With k = 1 your points are in the right places, but with a larger k they "
+            "leave the lines. Do you blend the neighbours? A new row uses just one.",
+            credit=0.25,
+        ),
+        Mistake(
+            review.UNEVEN_PARENTS,
+            smote_with(first_parent=1),
+            "Some rows are parents far less often than others, or never. Is the "
+            "parent chosen inside the loop, from all the rows, the first and last "
+            "included?",
+            credit=0.5,
+        ),
+        Mistake(
+            review.OTHER_GENERATOR,
+            lambda minority, n_new, k, rng: smote(
+                minority, n_new, k, np.random.default_rng()
+            ),
+            "Your points are in the right places, but two generators with the same "
+            "seed give different ones, so nobody could repeat your run. Take every "
+            "random number from `rng`, and none from `np.random` or `random`.",
+            credit=0.75,
         ),
         changes_input(_smote_after_shuffling),
     ],

@@ -123,6 +123,14 @@ RATIO_FOR_A_LOSS = Calculation(
             "{answer} honest claims must stay. How many is that for each fraud?",
             credit=0.5,
         ),
+        Mistake(
+            "kept the share that may be lost, and rounded down",
+            lambda n_honest, n_fraud, most_percent: (
+                n_honest * most_percent // (100 * n_fraud)
+            ),
+            "That r keeps about {most_percent}% of the honest claims. The rule is "
+            "about the share that goes.",
+        ),
     ],
 )
 
@@ -272,6 +280,36 @@ WRITE_SAMPLING_REPORT = Function(
             "the majority rows alone.",
             credit=0.5,
         ),
+        Mistake(
+            "left the cap off the rows discarded",
+            lambda many, few, ratio: (
+                min(ratio * few, many),
+                many - ratio * few,
+                max(many / (ratio * few), 1),
+            ),
+            "When every majority row stays, you still discard a negative number of "
+            "them.",
+            credit=0.5,
+        ),
+        Mistake(
+            "gave the new odds",
+            _report_with_factor(lambda many, few, kept: few / kept),
+            "Your third number is the odds after sampling. How many times the old "
+            "odds is that?",
+            credit=0.5,
+        ),
+        Mistake(
+            "rounded the factor down",
+            _report_with_factor(lambda many, few, kept: many // kept),
+            "Your factor has lost its fraction. `//` rounds down.",
+            credit=0.75,
+        ),
+        Mistake(
+            "divided the majority by r",
+            lambda many, few, ratio: (many // ratio, many - many // ratio, ratio),
+            "You divide the majority by `ratio`. The target is stated per minority "
+            "row, so start from those.",
+        ),
     ],
 )
 
@@ -345,6 +383,25 @@ MEND_INFLATED_RISK = Function(
             lambda risk, factor: risk_after_sampling(risk, 1 / factor),
             "Your risks fall. That undoes undersampling, where the function should "
             "forecast it.",
+        ),
+        Mistake(
+            "changed the wrong line",
+            lambda risk, factor: factor * risk / (1 + risk - factor * risk),
+            "Your two slips cancel at `factor = 1`, but a larger factor gives risks "
+            "outside 0 to 1. The way back from odds to risk was right as given.",
+        ),
+        Mistake(
+            "changed both lines",
+            lambda risk, factor: factor * risk / (1 - risk - factor * risk),
+            "Your odds are right now, but the risks can leave 0 to 1. The way back "
+            "from odds to risk was right as given.",
+            credit=0.5,
+        ),
+        Mistake(
+            "capped the multiplied risk",
+            lambda risk, factor: np.minimum(risk * factor, 1),
+            "You multiply the risk itself, and cut it off at 1. The factor applies to "
+            "the odds.",
         ),
     ],
 )

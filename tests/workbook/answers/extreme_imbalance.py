@@ -25,6 +25,7 @@ WRONG = {
     ],
     "mend-keep-every-kind": [
         lambda kinds, n_each, rng: kinds[keep_from_a_shuffle(kinds, n_each, rng)],
+        lambda kinds, n_each, rng: keep_from_a_shuffle(kinds, n_each, np.random),
         lambda kinds, n_each, rng: np.arange(len(kinds)),
         lambda kinds, n, rng: keep_from_a_shuffle(kinds, n, np.random.default_rng(0)),
     ],

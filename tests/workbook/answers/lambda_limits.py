@@ -23,6 +23,8 @@ WRONG = {
         lambda rows, real: share_changed_by_clipping(real, rows),
     ],
     "mend-rows-between": [
+        lambda x, other, n, rng: x + rng.uniform(0.05, 0.95, (n, 1)) * (other - x),
+        lambda x, other, n, rng: rows_in_a_loop(x, other, n, np.random),
         lambda x, neighbour, n_new, rng: np.linspace(x, neighbour, n_new),
         lambda x, other, n_new, rng: rows_in_a_loop(x, other, 1, rng) * n_new,
         lambda x, other, n_new, rng: rows_in_a_loop(x, 2 * x - other, n_new, rng),

@@ -23,6 +23,10 @@ def by_exact_comparison(row, x, neighbour):
     return no_detour(row, x, neighbour) and len(set(lams)) == 1
 
 
+def by_trying_round_shares(row, x, neighbour):
+    return any(np.allclose(row, point) for point in np.linspace(x, neighbour, 101))
+
+
 RIGHT = {
     "write-is-interpolation": [no_detour, by_projection],
     "mend-stray-count": [
@@ -33,10 +37,15 @@ RIGHT = {
 WRONG = {
     "write-is-interpolation": [
         by_exact_comparison,
+        by_trying_round_shares,
         lambda row, x, neighbour: True,
         lambda row, x, neighbour: no_detour(row[:2], x[:2], neighbour[:2]),
     ],
     "mend-stray-count": [
-        lambda X, y, n: (1 - y[cdist(X[n:], X[:n]).argmin(axis=1)]).mean()
+        lambda X, y, n: (1 - y[cdist(X[n:], X[:n]).argmin(axis=1)]).mean(),
+        lambda X, y, n: (1 - y[cdist(X[n:], X[: n - 1]).argmin(axis=1)]).sum(),
+        lambda X, y, n: (1 - y[cdist(X[n:], X[: n + 1]).argmin(axis=1)]).sum(),
+        lambda X, y, n: (1 - y[cdist(X[n + 1 :], X[:n]).argmin(axis=1)]).sum(),
+        lambda X, y, n: (1 - y[cdist(X[n:-1], X[:n]).argmin(axis=1)]).sum(),
     ],
 }

@@ -23,6 +23,7 @@ WRONG = {
     ],
     "mend-new-point-count": [
         lambda real, new: sum(row not in real.tolist() for row in new.tolist()),
+        lambda real, new: len(set(map(tuple, new))) - len(set(map(tuple, real))),
         lambda real, new: len(set(new.flat) - set(real.flat)) // 3,
     ],
 }
