@@ -83,9 +83,9 @@ def make_class(root, names, size):
 
 
 def timed(command, **options):
-    """Seconds, and the peak MB of all its processes, with shared pages counted once."""
+    """Seconds, CPU seconds and peak MB, over all the command's processes."""
     with tempfile.TemporaryFile() as log:
-        began, peak = time.perf_counter(), 0
+        began, cpu, peak = time.perf_counter(), sum(os.times()[2:4]), 0
         process = psutil.Popen(command, stdout=log, stderr=log, **options)
         while True:
             try:
@@ -99,7 +99,7 @@ def timed(command, **options):
         log.seek(0)
         if status:
             sys.exit(log.read().decode()[-2000:])
-    return seconds, peak / 2**20
+    return seconds, sum(os.times()[2:4]) - cpu, peak / 2**20
 
 
 def grades_in(root):
@@ -181,17 +181,15 @@ def main():
     options = parser.parse_args()
     python = platform.python_version()
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {python}\n")
-    print("| Grader | Homework | Notebooks | Seconds | Each | Speed-up | Peak MB |")
+    print("| Grader | Homework | Notebooks | Seconds | CPU s | Speed-up | Peak MB |")
     print("|---|---|--:|--:|--:|--:|--:|")
     peer = None
 
     def row(grader, homework, size, measured):
-        seconds, memory = measured
+        seconds, cpu, memory = measured
         same = peer and homework == "four questions"
         ratio = f"{peer / (seconds / size):.0f}" if same else ""
-        figures = (
-            f"{size:,} | {seconds:.1f} | {seconds / size:.3f} | {ratio} | {memory:.0f}"
-        )
+        figures = f"{size:,} | {seconds:.1f} | {cpu:.1f} | {ratio} | {memory:.0f}"
         print(f"| {grader} | {homework} | {figures} |", flush=True)
 
     with tempfile.TemporaryDirectory() as temporary:

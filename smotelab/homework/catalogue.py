@@ -44,6 +44,8 @@ def course_items() -> dict[str, Item]:
 
 def private_items(file: Path) -> dict[str, Item]:
     """The exercises that a file defines, alone, in a list or in a `Workbook`."""
+    if not file.is_file():
+        raise ValueError(f"There is no file {file}.")
     # Not imported, since that would leave the solutions in a __pycache__ as well.
     module = sys.modules[PRIVATE_MODULE] = ModuleType(PRIVATE_MODULE)
     module.__file__ = where = str(file.resolve())

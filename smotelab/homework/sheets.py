@@ -62,6 +62,10 @@ class Sheet:
                 for title in titles
                 if not wanted or column_named(title.group(0, 1, 2), wanted)
             ]
+            # A column that already has grades may well be another assignment's.
+            students = (row for row in self._rows if student_in(row, "canvas"))
+            if not wanted and any(row[at] for row in students for at in fitting):
+                fitting = []
         if len(fitting) == 1:
             return fitting[0]
         if not columns:

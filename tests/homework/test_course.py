@@ -13,6 +13,7 @@ from smotelab.checking import Calculation, Choice, Estimator, Function
 from smotelab.cli import main
 from smotelab.homework.catalogue import choose, course_items
 from smotelab.homework.sets import SETS
+from smotelab.homework.variants import Dealer
 from tests.homework.classroom import Classroom, rows_of
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -37,7 +38,9 @@ def test_a_set_is_mixed_and_about_an_hour(name):
     assert f"| `{name}` | {SETS[name].lessons} | {len(items)} |" in guide
 
 
-def test_every_exercise_in_one_notebook(tmp_path, grade):
+def test_every_exercise_in_one_notebook(tmp_path, grade, monkeypatch):
+    # tests/workbook already tries every known mistake on this seed.
+    monkeypatch.setattr(Dealer, "_hidden_inputs", lambda _, task: task.parameters(1))
     room = Classroom(tmp_path, ["right", "blank"], list(course_items()))
     notebook = room.handout("right")
     variants = room.assignment.variants(room.students["right"])

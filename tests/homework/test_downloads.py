@@ -94,6 +94,7 @@ def test_the_uploader_is_graded_for_another_students_handout(tmp_path, grade):
         (GERMAN_MOODLE, "--column.*'Bewertung'"),
         (MOODLE.replace("Maximum grade", "Scale").replace("100.00", "Poor"), "a scale"),
         (MOODLE.replace("100.00", "n/a"), "'Maximum grade', 'n/a' is not a number"),
+        ("Student,ID,Section,Quiz (11)\nAda,501,A,4\n", "--column.*'Quiz"),
         (PLAIN, "neither a Canvas"),
     ],
 )
