@@ -52,5 +52,5 @@ def load(name: str) -> tuple[pd.DataFrame, pd.Series]:
 
 def credit(name: str) -> str:
     """Who made the table, its licence, and what this course changed in it."""
-    credits = path(name).with_name("CREDITS.md").read_text(encoding="utf-8")
+    credits = path(name).with_name("CREDITS.txt").read_text(encoding="utf-8")
     return credits.split(f"## {name}\n")[1].split("\n## ")[0].strip()
