@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from smotelab.sampling.amounts import rows_to_add, rows_to_keep
 from smotelab.sampling.base import Sampler, Seed, generator
@@ -65,13 +66,15 @@ class RandomUnderSampler(Sampler):
         self.random_state = random_state
 
     def _resample(self, table: Table) -> tuple[Any, Any]:
+        self.sample_indices_ = self._rows_that_stay(table)
+        return table.select(self.sample_indices_)
+
+    def _rows_that_stay(self, table: Table) -> NDArray:
         rng = generator(self.random_state)
+        n_kept = rows_to_keep(table, self.ratio, self.sampling_strategy)
         stays = np.ones(len(table), dtype=bool)
-        for class_, n in rows_to_keep(
-            table, self.ratio, self.sampling_strategy
-        ).items():
+        for class_, n in n_kept.items():
             rows = table.rows_of(class_)
             stays[rows] = False
             stays[rng.choice(rows, size=n, replace=False, shuffle=False)] = True
-        self.sample_indices_ = np.flatnonzero(stays)
-        return table.select(self.sample_indices_)
+        return np.flatnonzero(stays)
