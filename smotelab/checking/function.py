@@ -104,7 +104,7 @@ class Function(Exercise):
         else:
             fault = self._compare(probe, results)
         changed = [name for call in report["calls"] for name in call["changed"]]
-        if changed and not (fault is not None and fault.mistake):
+        if changed:  # first, because altered rows can look like any other mistake
             verdict = changes_input(self.solution).verdict(argument=changed[0])
             return verdict if fault is None else replace(verdict, score=0.0)
         return self._correct(parameters) if fault is None else fault

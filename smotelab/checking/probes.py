@@ -78,11 +78,10 @@ def _describe_argument(argument: Any) -> str:
     data = to_plain(argument)
     if isinstance(data, dict):
         return f"<{type(argument).__name__}>"
-    return f"{data:.10g}" if isinstance(data, float) else _without_grouping(data)
-
-
-def _without_grouping(data: Any) -> str:
-    return str(data) if isinstance(data, int) else describe(data)
+    if isinstance(data, int | float):
+        return repr(round(data, 10))
+    spelled = describe(data)
+    return spelled if len(spelled) <= 90 else f"<{type(argument).__name__}>"
 
 
 def describe_call(name: str, parameters: Sequence[str], arguments: tuple) -> str:
