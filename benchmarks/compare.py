@@ -131,18 +131,20 @@ def speed():
             )
 
 
-def peak_memory(who):
+def resources(who):
+    """Table cells for a whole process: its processor time and its peak memory."""
     try:
         import resource
     except ImportError:  # Windows
-        return "not measured"
-    unit = 1 if sys.platform == "darwin" else 1024
-    return f"{resource.getrusage(getattr(resource, who)).ru_maxrss * unit / 1e9:.2f} GB"
+        return "not measured | not measured"
+    used = resource.getrusage(getattr(resource, who))
+    peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return f"{used.ru_utime + used.ru_stime:.0f} s | {peak / 1e9:.2f} GB"
 
 
 def call_on_large_table(n_categories, rare_share):
     X, y = simulate(300_000, 30 - n_categories, n_categories, rare_share)
-    return timed(compare, X, y, progress=False)[0], peak_memory("RUSAGE_SELF")
+    return timed(compare, X, y, progress=False)[0], resources("RUSAGE_SELF")
 
 
 def command_on_large_table(n_categories, rare_share):
@@ -160,22 +162,22 @@ def command_on_large_table(n_categories, rare_share):
             "rare",
         ]
         seconds, _ = timed(subprocess.run, command, check=True, capture_output=True)
-    return seconds, peak_memory("RUSAGE_CHILDREN")
+    return seconds, resources("RUSAGE_CHILDREN")
 
 
 def scale():
-    print("| 300,000 rows by 30 columns | Rare | Through | Time | Peak memory |")
-    print("|---|--:|---|--:|--:|")
+    print("| 300,000 rows by 30 columns | Rare | Through | Time | CPU time | Memory |")
+    print("|---|--:|---|--:|--:|--:|")
     for n_categories, rare_share, through, run in [
         (0, 0.1, "`compare`", call_on_large_table),
         (10, 0.02, "the command", command_on_large_table),
     ]:
         # A fresh process, so that the peak is this table's own.
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-            seconds, memory = pool.submit(run, n_categories, rare_share).result()
+            seconds, used = pool.submit(run, n_categories, rare_share).result()
         print(
             f"| {30 - n_categories} of numbers, {n_categories} of text | "
-            f"{rare_share:.0%} | {through} | {seconds:.0f} s | {memory} |",
+            f"{rare_share:.0%} | {through} | {seconds:.0f} s | {used} |",
             flush=True,
         )
 
