@@ -51,7 +51,9 @@ class Lab:
 
     @property
     def notebook(self) -> Locator:
-        return self.page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
+        """The notebook in front."""
+        front = self.page.evaluate("jupyterapp.shell.currentWidget.id")
+        return self.page.locator(f"[id='{front}']")
 
     def command(self, name: str, **arguments: object) -> None:
         script = (

@@ -15,6 +15,7 @@ from nbclient import NotebookClient
 
 from smotelab.checking.progress import FOLDER_VARIABLE
 from smotelab.workbook import WORKBOOKS
+from tools.readme_figure import README_FIGURE, stored_figure
 from tools.workbooks import ROOT, lessons, render, workbook_path
 
 METADATA = {
@@ -64,6 +65,7 @@ def main() -> None:
     Parallel(n_jobs=1 if options.numbers else -1)(
         delayed(run_and_store)(*job) for job in jobs
     )
+    README_FIGURE.write_bytes(stored_figure())
 
 
 if __name__ == "__main__":

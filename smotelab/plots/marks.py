@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap
@@ -99,12 +100,12 @@ def strips(ax: Axes, runs: Mapping[str, ArrayLike], form: str = "{:.2f}") -> Non
 
 def legend(ax: Axes, columns: int = 4) -> None:
     """One legend under the whole figure, where it can cover no data."""
-    entries = {}
+    entries: dict[str, Artist] = {}
     for panel in ax.figure.axes:
         handles, names = panel.get_legend_handles_labels()
         entries.update(zip(names, handles, strict=True))
     box = ax.figure.legend(
-        entries.values(), entries, loc="outside lower center", ncols=columns
+        handles=entries.values(), loc="outside lower center", ncols=columns
     )
     for handle in box.legend_handles:
         if handle is not None and hasattr(handle, "set_sizes"):

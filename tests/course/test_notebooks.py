@@ -9,6 +9,7 @@ import nbformat
 import pytest
 
 from smotelab.workbook import WORKBOOKS
+from tools.readme_figure import README_FIGURE, stored_figure
 from tools.workbooks import ROOT, lessons, render, workbook_path
 
 GENERATED = sorted((ROOT / "exercises").glob("*.ipynb")) + sorted(
@@ -89,6 +90,10 @@ def test_workbook_is_current_and_shows_the_right_verdicts(workbook, solved):
     for exercise in workbook.exercises:
         verdict = shown[exercise.name][-1].data["text/plain"]
         assert verdict.startswith("Correct." if solved else "Not attempted yet.")
+
+
+def test_the_readmes_figure_is_current():
+    assert README_FIGURE.read_bytes() == stored_figure()
 
 
 def test_no_workbook_is_left_over():

@@ -92,7 +92,7 @@ class Frame:
         low, high = np.min(rows, axis=0), np.max(rows, axis=0)
         margin = np.where(high > low, 0.07 * (high - low), 1)
         self._low, self._high = low - margin, high + margin
-        left, top, bottom = 62, 30, canvas.height - 42
+        left, top, bottom = 68, 30, canvas.height - 42
         self._origin, self._span = (
             np.array([left, bottom]),
             [right - left, top - bottom],
