@@ -55,6 +55,12 @@ class Evidence:
         matters = gain.mean >= SMALLEST_GAIN * self.mean(rival, measure)
         return self.n_rare >= FEWEST_TO_JUDGE and gain.low > 0 and matters
 
+    def threshold_gains_on_average(self) -> bool:
+        return (
+            THRESHOLD in self.remedies
+            and self.gain(THRESHOLD, NOTHING, self.aim).mean > 0
+        )
+
     def threshold_helps(self) -> bool:
         """The one comparison that theory picks in advance, so judged by itself."""
         if THRESHOLD not in self.remedies:
@@ -139,11 +145,7 @@ def _for_ranking(evidence: Evidence, winners: list[str]) -> Verdict:
 
 def _for_decisions(evidence: Evidence, winners: list[str]) -> Verdict:
     aim = evidence.aim
-    can_tune = (
-        THRESHOLD in evidence.remedies
-        and evidence.gain(THRESHOLD, NOTHING, aim).mean > 0
-    )
-    if can_tune:
+    if evidence.threshold_gains_on_average():
         ahead = [r for r in winners if evidence.beats(r, THRESHOLD, aim)]
         if not ahead:
             return _for_threshold(evidence, winners)
@@ -189,13 +191,21 @@ def _for_nothing(evidence: Evidence) -> Verdict:
         remedy = evidence.best(evidence.remedies, measure)
         gain = evidence.gain(remedy, NOTHING, measure).mean
         if gain > 5 * SMALLEST_GAIN * evidence.mean(NOTHING, measure):
+            name = f"a {remedy}" if remedy == THRESHOLD else remedy
             reasons.append(
-                f"With {remedy}, {evidence.change(remedy, measure)} on average, but "
+                f"With {name}, {evidence.change(remedy, measure)} on average, but "
                 "the folds disagree too much to rule out luck."
             )
     if len(reasons) > 1:
         reasons.append("More rare rows might settle it.")
-    return Verdict(NOTHING, False, "Nothing beats the baseline.", reasons)
+    # The usual cut has no claim to the benefit of the doubt against stated costs.
+    moves = evidence.aim == "cost" and evidence.threshold_gains_on_average()
+    if moves:
+        reasons.append(
+            "The usual threshold takes no notice of your costs, so the code moves it "
+            "all the same."
+        )
+    return Verdict(NOTHING, moves, "Nothing beats the baseline.", reasons)
 
 
 def _cautions(evidence: Evidence, remedy: str) -> list[str]:

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from smotelab import compare
+from smotelab import compare, datasets
 from smotelab.advice.remedies import REMEDIES
 from smotelab.advice.verdict import Evidence, judge
 
@@ -89,3 +89,10 @@ TUNED = "tuned threshold"
 )
 def test_each_rule_of_the_verdict(evidence, expected):
     assert verdict_on(**evidence) == expected
+
+
+def test_stated_costs_move_the_cut_even_when_no_gain_is_proven():
+    result = compare(*datasets.load("abalone"), cost_false_negative=10)
+    assert result.verdict.startswith("Nothing beats the baseline")
+    assert 0.03 < result.threshold < 0.3  # the formula gives 1/11
+    assert f"threshold={result.threshold}" in result.code
