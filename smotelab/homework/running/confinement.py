@@ -13,6 +13,7 @@ import sys
 import sysconfig
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 
 # These pass `clone` its flags first, as the filter below assumes.
@@ -55,6 +56,9 @@ def obstacle() -> str | None:
         return f"confinement needs Linux, and this is {system}"
     if platform.machine() not in _MACHINES:
         return f"confinement does not support {platform.machine()} processors"
+    for package in ("landlock", "pyseccomp"):
+        if not find_spec(package):
+            return f"the Python package {package} is missing (`pip install {package}`)"
     import landlock
 
     ctypes.set_errno(0)  # the binding would take an earlier error for its own
