@@ -8,13 +8,13 @@ import pandas as pd
 from smotelab.plots import marks
 from smotelab.plots.style import AMBER, GREY, INK, PALE, PURPLE, SKY, drawing
 
-# A remedy's colour and marker.
+# A remedy's colour and marker, as in the figure that `compare` draws in lesson 19.
 _LOOKS = {
-    "nothing": (GREY, "x"),
-    "moved threshold": (AMBER, "*"),
-    "class weights": (SKY, "s"),
-    "undersampling": (INK, "v"),
-    "SMOTE": (PURPLE, "D"),
+    "nothing": (INK, "s"),
+    "moved threshold": (INK, "*"),
+    "class weights": (PURPLE, "D"),
+    "undersampling": (AMBER, "v"),
+    "SMOTE": (SKY, "p"),
 }
 
 
@@ -97,7 +97,7 @@ def decisions(balanced: pd.DataFrame) -> None:
         "Balanced accuracy for each model and remedy, averaged over the tables. For "
         "every model doing nothing comes last, and a moved threshold is among the rest."
     )
-    title = "At a threshold of 0.5, every kind of model needs help"
+    title = "Left at a threshold of 0.5, every kind of model needs help"
     rows = np.arange(len(balanced))
     with drawing(title, alt, size=(8.4, 3.8)) as ax:
         ax.hlines(

@@ -8,9 +8,8 @@ from matplotlib.ticker import StrMethodFormatter
 from smotelab.plots import marks
 from smotelab.plots.style import GREY, INK, PURPLE, drawing
 
-_FEWEST_RARE_ROWS = (
-    7.5  # with 8, each of five training folds has the 6 that k = 5 needs
-)
+# With 8, each of five training folds has the 6 that k = 5 needs.
+_FEWEST_RARE_ROWS = 7.5
 
 
 def case_map(ratio: float, n_minority: int, case: str) -> None:
@@ -41,9 +40,9 @@ def case_map(ratio: float, n_minority: int, case: str) -> None:
 def cost_curve(thresholds: np.ndarray, costs: np.ndarray, chosen: float) -> None:
     alt = (
         "The cost of errors per 1,000 rows at every threshold. It is lowest, at "
-        f"{costs.min():,.0f}, for a threshold of {chosen:.3f}."
+        f"{costs.min():,.0f}, for a threshold of {chosen:.3g}."
     )
-    title = f"Errors cost least at a threshold of {chosen:.3f}"
+    title = f"Errors cost least at a threshold of {chosen:.3g}"
     with drawing(title, alt, size=(7, 3.8)) as ax:
         # The first threshold is infinite, and stands for flagging nobody.
         ax.step(np.minimum(thresholds, 1), costs, where="post", color=INK)

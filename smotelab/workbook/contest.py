@@ -68,6 +68,16 @@ ONE_POINT_OF_THE_PAPER = Calculation(
             "You measured the level against real and synthetic rows together.",
             credit=0.5,
         ),
+        Mistake(
+            "took the level as a share of the majority",
+            lambda n_rare, percentage, level: [
+                n_rare * (1 + percentage / 100),
+                9_000 * level / 100,
+            ],
+            "You took {level}% of the majority. The level counts from the rare rows, "
+            "however large the majority is.",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -120,6 +130,16 @@ CHANCE_OF_A_FLUKE = Calculation(
             "{answer} is the chance that every interval holds zero.",
             credit=0.5,
         ),
+        Mistake(
+            "counted exactly one fluke",
+            lambda n_comparisons, confidence: (
+                n_comparisons
+                * (1 - confidence / 100)
+                * (confidence / 100) ** (n_comparisons - 1)
+            ),
+            "{answer} is the chance of exactly one fluke. Two or more count as well.",
+            credit=0.25,
+        ),
     ],
 )
 
@@ -138,17 +158,17 @@ AN_INTERVAL_ACROSS_ZERO = Choice(
     ),
     wrong=[
         Option(
-            "SMOTE helps a little, by about 0.03 of average precision.",
-            "That is the mean, but luck alone often gives a mean of that size when "
-            "the interval is this wide.",
+            "SMOTE helps, although the size of the gain is uncertain.",
+            "The mean is above zero, but luck alone often gives a mean of that size "
+            "when the interval is this wide.",
         ),
         Option(
-            "We have shown that SMOTE makes no difference on this table.",
+            "SMOTE makes no difference here, or too little to matter.",
             "The interval also holds +0.12, which would matter a great deal. Failing "
             "to show a gain does not show that there is none.",
         ),
         Option(
-            "A hundred more shuffles of the folds would settle the question.",
+            "It is too early to say, but more shuffles of the folds will tell.",
             "They would reuse the same 45 rare rows. The correction for shared rows "
             "does not shrink as you add folds, so much of the width would stay.",
         ),
@@ -263,6 +283,19 @@ AREA_OF_POINTS = Function(
             "heights first.",
             credit=0.5,
         ),
+        Mistake(
+            "sorted the two arrays apart",
+            lambda across, up: area_of_points(np.sort(across), np.sort(up)),
+            "You sort each array by itself, which parts a recall from its own false "
+            "alarm rate.",
+            credit=0.5,
+        ),
+        Mistake(
+            "sorted only the false alarms",
+            lambda across, up: area_of_points(np.sort(across), up),
+            "You sort the false alarm rates, but leave the recalls where they were.",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -359,6 +392,25 @@ GAIN_INTERVAL = Function(
             "The width is right, but that is the baseline's gain over the remedy.",
             credit=0.5,
         ),
+        Mistake(
+            "assumed five folds",
+            _interval_with(overlap=lambda n: 1 / 4),
+            "That is right for five folds only. The share of rows held out depends on "
+            "n.",
+            credit=0.75,
+        ),
+        Mistake(
+            "turned the correction upside down",
+            _interval_with(overlap=lambda n: n - 1),
+            "Far too wide. You divide the training rows by the validation rows.",
+            credit=0.5,
+        ),
+        Mistake(
+            "gave the high end first",
+            lambda *case: gain_interval(*case)[::-1],
+            "Those are the right ends. Return the low one first.",
+            credit=0.75,
+        ),
     ],
 )
 
@@ -449,6 +501,12 @@ MEND_PAIRING = Function(
             "ignored the seed",
             lambda rival, baseline, X, y, seed: paired_gains(rival, baseline, X, y, 0),
             "The folds now match, but you shuffle with 0, whatever `seed` is.",
+            credit=0.75,
+        ),
+        Mistake(
+            "subtracted the wrong way",
+            lambda *case: -paired_gains(*case),
+            "The folds now match, but that is the baseline's gain over the rival.",
             credit=0.75,
         ),
     ],

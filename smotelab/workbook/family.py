@@ -24,7 +24,7 @@ ADASYN_CHILDREN = Calculation(
         {strangers} majority rows. ADASYN is to make {n_new} new rows in all. How
         many children does each of the six get, in that order?
     """,
-    practice={"strangers": [1, 0, 5, 2, 3, 1], "n_new": 84},
+    practice={"strangers": [1, 0, 5, 2, 3, 4], "n_new": 90},
     draw=_draw_strangers,
     solution=_adasyn_children,
     hints=[
@@ -62,6 +62,12 @@ ADASYN_CHILDREN = Calculation(
             ),
             "You give nothing to the row with 5 strangers. Setting noise aside is "
             "Borderline-SMOTE's idea, and ADASYN has no such rule.",
+            credit=0.5,
+        ),
+        Mistake(
+            "gave the shares",
+            lambda strangers: _adasyn_children(strangers, 1),
+            "Those are shares of the new rows. Turn them into numbers of rows.",
             credit=0.5,
         ),
     ],
@@ -121,39 +127,39 @@ SHARE_THE_TREES_SEE = Calculation(
     ],
 )
 
-MISFILED_CLAIMS = Choice(
-    name="misfiled-claims",
-    title="Which sampler believes the typing errors?",
+A_GANG_APART = Choice(
+    name="a-gang-apart",
+    title="Which sampler remembers the gang?",
     prompt="""
-        A few honest insurance claims were filed as fraud by mistake. Each lies
-        alone, deep among the honest claims. You grow the fraud class to balance.
-        Which method builds the most new rows on those mistakes?
+        Most of an insurer's 60 frauds mingle with its honest claims. The other 15
+        are one gang's, and lie close together, far from any honest claim. You grow
+        the fraud class to balance. Which method builds the most new rows on the
+        gang's claims?
     """,
     right=Option(
-        "ADASYN.",
-        "Every neighbour of such a row is a stranger, so it gets the largest share of "
-        "children that any row can.",
+        "Plain SMOTE.",
+        "Every fraud is a parent equally often, so the gang keeps its quarter. With "
+        "the other two, it becomes a far smaller share of the frauds.",
     ),
     wrong=[
         Option(
             "Borderline-SMOTE.",
-            "A lone row with nothing but strangers around it counts as noise, and is "
-            "never a parent. It takes two mistakes together to fool this one.",
+            "Its parents are the rows in danger. How many of a gang claim's 10 "
+            "nearest rows are honest?",
         ),
         Option(
-            "Plain SMOTE.",
-            "It does build on them, but no more than on any other fraud: every row "
-            "is a parent equally often.",
+            "ADASYN.",
+            "It favours rows among strangers, not rows that are far from the rest. "
+            "How many strangers does a gang claim have?",
         ),
         Option(
-            "Random oversampling.",
-            "It copies every fraud with the same chance, so the mistakes keep the "
-            "share that they had.",
+            "All three build about as many.",
+            "They make about as many rows in all, but do not choose the same parents.",
         ),
     ],
     hints=[
-        "What do the nearest neighbours of such a row look like?",
-        "Two of the methods count strangers. What does each do when all are strangers?",
+        "What do the nearest neighbours of one of the gang's claims look like?",
+        "Two of the methods count strangers. What does each do when there are none?",
     ],
 )
 
@@ -271,6 +277,17 @@ def _ranked(X: np.ndarray) -> np.ndarray:
     return np.linalg.norm(X[:, None] - X, axis=2).argsort()
 
 
+def _links_of_any_classes(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    nearest = _ranked(X)[:, 1]
+    return np.flatnonzero((nearest[nearest] == np.arange(len(X))) & (y == 0))
+
+
+def _links_across_classes_only(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    distances = np.linalg.norm(X[y == 0][:, None] - X[y == 1], axis=2)
+    there, back = distances.argmin(axis=1), distances.argmin(axis=0)
+    return np.flatnonzero(y == 0)[back[there] == np.arange(len(there))]
+
+
 def _mingled(rng: np.random.Generator, width: int) -> tuple[np.ndarray, np.ndarray]:
     y = rng.permutation(np.repeat([0, 1], [45, 25]))
     return rng.normal(size=(len(y), width)) + 0.5 * y[:, None], y
@@ -331,6 +348,20 @@ TOMEK_REMOVALS = Function(
             lambda X, y: [],
             "You find no links at all. Is each row coming out as its own nearest "
             "neighbour?",
+        ),
+        Mistake(
+            "linked rows of one class",
+            _links_of_any_classes,
+            "You also remove pairs of majority rows that are each other's nearest. A "
+            "link joins different classes.",
+            credit=0.5,
+        ),
+        Mistake(
+            "searched only the other class",
+            _links_across_classes_only,
+            "You look for each row's nearest in the other class alone. A nearer row "
+            "of its own class breaks the link.",
+            credit=0.5,
         ),
     ],
 )
@@ -410,7 +441,7 @@ WORKBOOK = Workbook(
     exercises=[
         ADASYN_CHILDREN,
         SHARE_THE_TREES_SEE,
-        MISFILED_CLAIMS,
+        A_GANG_APART,
         CLEANED_BEFORE_SPLITTING,
         ROWS_IN_DANGER,
         TOMEK_REMOVALS,

@@ -66,6 +66,16 @@ SHARE_AFTER_CHOPPING = Calculation(
             "{answer} is the share of pairs with just one smoker. Those give "
             "fractions, which do not survive.",
         ),
+        Mistake(
+            "chopped every row",
+            lambda: 0,
+            "Not every new value is a fraction. What lies between 1 and 1?",
+        ),
+        Mistake(
+            "paired the non-smokers",
+            lambda percent: (1 - percent / 100) ** 2,
+            "{answer} is the share of pairs in which neither row is a smoker.",
+        ),
     ],
 )
 
@@ -147,6 +157,21 @@ MIXED_DISTANCE = Calculation(
             "{answer} is the squared distance. One step remains.",
             credit=0.5,
         ),
+        Mistake(
+            "squared the whole penalty",
+            lambda first, second, n_differing, med: _mixed_distance(
+                first, second, 1, n_differing * med
+            ),
+            "You added up the mismatches and then squared. Each is squared by itself, "
+            "like any other column.",
+            credit=0.5,
+        ),
+        Mistake(
+            "charged for every category",
+            lambda first, second, med: _mixed_distance(first, second, 5, med),
+            "You charged for all five category columns. Those that agree add nothing.",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -197,9 +222,12 @@ def count_impossible_rows(dummies: np.ndarray) -> int:
 def _dummy_cases(rng: np.random.Generator) -> list[tuple]:
     cases = []
     for width in (3, 4, 2, 5):
-        kinds = np.zeros((4, width))
-        kinds[:, :2] = np.array([[1, 0], [0, 0], [1, 1], [0.25, 0.75]])
-        rows = np.repeat(kinds, [12, *rng.permutation([1, 2, 4])], axis=0)
+        kinds = np.zeros((6, width))
+        kinds[:, :2] = np.array(
+            [[1, 0], [0, 0], [1, 1], [0.25, 0.75], [1, 0.5], [0.5, 0]]
+        )
+        # With powers of two, the count tells which kinds of row were caught.
+        rows = np.repeat(kinds, [12, *rng.permutation([1, 2, 4, 8, 16])], axis=0)
         cases.append((rng.permuted(rng.permutation(rows), axis=1),))
     return [*cases, (np.eye(3),)]
 
@@ -208,15 +236,15 @@ COUNT_IMPOSSIBLE_ROWS = Function(
     name="count-impossible-rows",
     title="Audit the dummies",
     prompt="""
-        Write `count_impossible_rows(dummies)`. `dummies` is a 2-D array of floats:
-        the dummy columns of *one* category, after some sampler has been at them. A
-        row is possible if it holds exactly one 1 and every other value is 0. Return
-        how many rows are not. You need not allow for rounding error.
+        Write `count_impossible_rows(dummies)`. `dummies` is a 2-D array of floats
+        from 0 to 1: the dummy columns of *one* category, after some sampler has been
+        at them. A row is possible if it holds exactly one 1 and every other value is
+        0. Return how many rows are not. You need not allow for rounding error.
     """,
     solution=count_impossible_rows,
     cases=_dummy_cases,
     hints=[
-        "Try your test on [0, 0, 0], [1, 1, 0] and [0.25, 0.75, 0].",
+        "Try your test on [0, 0, 0], [1, 1, 0], [1, 0.5, 0] and [0.25, 0.75, 0].",
         "A row needs two things: all its values are 0 or 1, and they add up to 1. "
         "`axis=1` works along each row.",
     ],
@@ -239,7 +267,7 @@ COUNT_IMPOSSIBLE_ROWS = Function(
         ),
         Mistake(
             "passed rows of zeros",
-            lambda dummies: np.sum((dummies > 0).sum(axis=1) > 1),
+            lambda dummies: count_impossible_rows(dummies[dummies.any(axis=1)]),
             "You catch rows with too many categories, but not those with none.",
             credit=0.5,
         ),
@@ -247,6 +275,25 @@ COUNT_IMPOSSIBLE_ROWS = Function(
             "counted the possible rows",
             lambda dummies: len(dummies) - count_impossible_rows(dummies),
             "That is how many rows are fine. The auditor wants the others.",
+            credit=0.5,
+        ),
+        Mistake(
+            "counted only the ones",
+            lambda dummies: np.sum((dummies == 1).sum(axis=1) != 1),
+            "You pass every row with a single 1, whatever else it holds. Try [1, 0.5, "
+            "0].",
+            credit=0.5,
+        ),
+        Mistake(
+            "counted only the zeros",
+            lambda dummies: np.sum((dummies != 0).sum(axis=1) != 1),
+            "You pass every row with a single value that is not 0. Try [0.5, 0, 0].",
+            credit=0.5,
+        ),
+        Mistake(
+            "checked only the largest value",
+            lambda dummies: np.sum(dummies.max(axis=1) != 1),
+            "You pass every row whose largest value is 1. Try [1, 1, 0].",
             credit=0.5,
         ),
     ],
@@ -266,7 +313,7 @@ def _commonest(categories: np.ndarray) -> str:
 
 def _vote_cases(rng: np.random.Generator) -> list[tuple]:
     # Nearest first. One voter more or fewer changes the result of some of them.
-    ballots = [("abbccccc", 3), ("abcabcaddddd", 7), ("bbaaacccc", 5), ("abbbccccc", 1)]
+    ballots = [("abbcccdd", 3), ("abcabcaddddd", 7), ("bbaaacccc", 5), ("abbbccccc", 1)]
     cases = []
     for turn, (ballot, k) in enumerate([*ballots, ("abbaacccccc", 3)]):
         names = np.roll(["bus", "car", "ferry", "train"], turn)
@@ -327,6 +374,15 @@ VOTED_CATEGORY = Function(
             lambda categories, distances, k: max(categories[distances.argsort()[:k]]),
             "You return the voter's category that comes last in the alphabet. `max` "
             "on text does not count anything.",
+        ),
+        Mistake(
+            "let the farthest rows vote",
+            lambda categories, distances, k: _commonest(
+                categories[distances.argsort()[-k:]]
+            ),
+            "Your voters are the `k` farthest rows. `argsort` puts the smallest "
+            "distance first.",
+            credit=0.5,
         ),
     ],
 )
@@ -424,6 +480,20 @@ DOUBLED_TARGETS = Function(
             "The sizes are right, but the largest class was to be left out.",
             credit=0.75,
         ),
+        Mistake(
+            "left out a class of k + 1 rows",
+            _targets_with(is_named=lambda size, largest, k: k + 1 < size < largest),
+            "You leave out a class that is only just large enough. How many other "
+            "rows does each of its rows have?",
+            credit=0.5,
+        ),
+        Mistake(
+            "left out the classes that cannot double",
+            _targets_with(is_named=lambda size, largest, k: k < size <= largest / 2),
+            "You leave out a class that doubling would take past the largest. It "
+            "should still grow, as far as it may.",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -453,21 +523,23 @@ def _rearranged(*places: int, **imputer_settings: Any) -> Callable:
     return build
 
 
-def _gappy_table(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+def _table_without_gaps(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    # A gap would crash a pipeline in the wrong order before the review could say why.
     X = rng.normal([5, 9, 2], [1, 3, 0.5], size=(60, 3))
-    X[::7, 1] = np.nan
     return X, np.repeat([0, 1], [48, 12])
 
 
 def _review_gappy_pipeline(steps: Sequence[Step]) -> str | None:
     kinds = [step.kind for step in steps]
     if "SimpleImputer" not in kinds:
-        return "There is no `SimpleImputer` among your steps."
+        return "did not fill the gaps"
     strategy = steps[kinds.index("SimpleImputer")].settings["strategy"]
     if strategy != "median":
         return "marked the gaps" if strategy == "constant" else "not the median"
     if "SMOTE" not in kinds:
         return "did not resample"
+    if "SimpleImputer" not in kinds[: kinds.index("SMOTE")]:
+        return "resampled before filling"
     if "StandardScaler" not in kinds[: kinds.index("SMOTE")]:
         return "resampled unscaled rows"
     if kinds[-1] != "LogisticRegression":
@@ -487,7 +559,7 @@ GAPPY_PIPELINE = Estimator(
         fills each gap with its column's median. Do not fit it.
     """,
     solution=_gappy_pipeline,
-    table=_gappy_table,
+    table=_table_without_gaps,
     review=_review_gappy_pipeline,
     hints=[
         "SMOTE measures distances. What must be true of the columns before it can, "
@@ -524,6 +596,17 @@ GAPPY_PIPELINE = Estimator(
             "did not resample",
             _rearranged(0, 1, 3),
             "There is no `SMOTE` among your steps.",
+        ),
+        Mistake(
+            "resampled before filling",
+            _rearranged(1, 2, 0, 3),
+            "The gaps are still there when SMOTE looks for neighbours, and there is "
+            "no distance to a gap.",
+        ),
+        Mistake(
+            "did not fill the gaps",
+            _rearranged(1, 2, 3),
+            "There is no `SimpleImputer` among your steps.",
         ),
     ],
 )
@@ -602,6 +685,15 @@ MEND_GAP_FILLING = Function(
             lambda X_train, X_test: np.nan_to_num(X_test, nan=np.nanmedian(X_train)),
             "You fill every column with the same number. Each needs its own.",
             credit=0.5,
+        ),
+        Mistake(
+            "filled with the mean",
+            lambda X_train, X_test: np.where(
+                np.isnan(X_test), np.nanmean(X_train, axis=0), X_test
+            ),
+            "You learn from the right rows, but fill with their mean, not their "
+            "median.",
+            credit=0.75,
         ),
         changes_input(_fill_in_place),
     ],

@@ -62,6 +62,12 @@ ORCHARD = Calculation(
             lambda: 0,
             "That holds when λ can be any number in its range. Here it has few values.",
         ),
+        Mistake(
+            "counted one end of too few values",
+            lambda n_new, n_steps: n_new / n_steps,
+            "List every value that λ can take, and count them. Then put the first and "
+            "the last into the formula.",
+        ),
     ],
 )
 
@@ -193,6 +199,20 @@ BREWERY = Function(
             "The training is right, but you return the risks of the training rows.",
             credit=0.5,
         ),
+        Mistake(
+            "returned decisions",
+            lambda model, sampler, X, y, is_test: model.fit(
+                *sampler.fit_resample(X[~is_test], y[~is_test])
+            ).predict(X[is_test]),
+            "The training is right, but you return decisions of 0 or 1, not risks.",
+            credit=0.75,
+        ),
+        Mistake(
+            "returned the other column",
+            lambda *case: 1 - held_out_risks(*case),
+            "The training is right, but that is the chance that a batch is sound.",
+            credit=0.75,
+        ),
     ],
 )
 
@@ -259,6 +279,15 @@ BIKE_HIRE = Calculation(
             "The count is right. Give the second number as a percentage.",
             credit=0.75,
         ),
+        Mistake(
+            "gave the percentage used",
+            lambda n_returned, n_lost, ratio: [
+                n_returned - ratio * n_lost,
+                100 * ratio * n_lost / n_returned,
+            ],
+            "The count is right. Your percentage is of the returns that are used.",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -321,6 +350,11 @@ VINEYARD = Function(
             "You go the whole way, but set out from the new row, and so overshoot.",
             credit=0.5,
         ),
+        Mistake(
+            "took λ to be a half",
+            lambda parent, new_row, lam: 2 * new_row - parent,
+            "You go the same distance again, which is right only when `lam` is 0.5.",
+        ),
     ],
 )
 
@@ -350,9 +384,9 @@ FERRY = Choice(
             "same fire again.",
         ),
         Option(
-            "Use SMOTE between the fire and the five normal crossings nearest to it.",
-            "That would label nearly normal readings as fires, on no evidence. SMOTE's "
-            "bet needs both ends to be rare rows.",
+            "Invent nothing, and weight the fire as much as all the other crossings.",
+            "The model would learn that one crossing, accidents and all, and no fire "
+            "would be left to test it on.",
         ),
     ],
     hints=[
@@ -471,6 +505,12 @@ TOLL_ROAD = Calculation(
             "{answer} journeys are dropped. What percentage is that?",
             credit=0.5,
         ),
+        Mistake(
+            "gave the majority's share",
+            lambda n_genuine, n_cloned: 100 * n_genuine / (n_genuine + n_cloned),
+            "That is the percentage of all journeys that are genuine. It is close "
+            "only because the imbalance is so great.",
+        ),
     ],
 )
 
@@ -498,8 +538,7 @@ SEED_BANK = Choice(
             "untouched.",
         ),
         Option(
-            "Scale by the training rows, then resample the training and "
-            "test rows apart.",
+            "Fit a scaler on the training rows, then resample each set by itself.",
             "A resampled test set is half invented, and its precision says nothing "
             "about real samples.",
         ),

@@ -63,6 +63,25 @@ COUNTS_FOR_THE_MEMO = Calculation(
             "of the alarms.",
             credit=0.5,
         ),
+        Mistake(
+            "took precision as a share of those found",
+            lambda n_rare, recall, precision: [
+                n_rare * (1 - recall),
+                round(n_rare * recall * (1 - precision)),
+            ],
+            "You applied precision to the bursts found. They are only the true "
+            "alarms, and precision is a share of all the alarms.",
+            credit=0.5,
+        ),
+        Mistake(
+            "took every burst to be found",
+            lambda n_rare, recall, precision: [
+                n_rare * (1 - recall),
+                n_rare / precision - n_rare,
+            ],
+            "Your false alarms are for a model that finds all {n_rare} bursts.",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -190,6 +209,25 @@ SAVING_PER_1000 = Function(
             "That is what the model's errors cost. It still needs a rival.",
             credit=0.25,
         ),
+        Mistake(
+            "compared with the dearer policy",
+            lambda *case: _costs(*case)[1:].max() - _costs(*case)[0],
+            "You compare with the dearer of the two policies, which flatters the "
+            "model.",
+            credit=0.5,
+        ),
+        Mistake(
+            "gave the saving per row",
+            lambda *case: saving_per_1000(*case) / 1000,
+            "That is the saving on one row. Scale it to 1,000 rows.",
+            credit=0.75,
+        ),
+        Mistake(
+            "swapped the costs",
+            lambda y, flagged, *costs: saving_per_1000(y, flagged, *costs[::-1]),
+            "You charge each kind of error at the other's price.",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -257,6 +295,27 @@ MEND_LATEST_QUARTER = Function(
             "You take a quarter of the rows by rank, which puts rows from one day on "
             "both sides.",
             credit=0.5,
+        ),
+        Mistake(
+            "cut the calendar",
+            lambda days: days > days.min() + 0.75 * np.ptp(days),
+            "You take the last quarter of the calendar. Some days have far more rows "
+            "than others.",
+            credit=0.5,
+        ),
+        Mistake(
+            "took 0.75 as a percentile",
+            lambda days: days > np.percentile(days, 0.75),
+            "You mark nearly every row. `np.percentile` counts from 0 to 100, and "
+            "`np.quantile` from 0 to 1.",
+            credit=0.5,
+        ),
+        Mistake(
+            "returned positions",
+            lambda days: np.flatnonzero(latest_quarter(days)),
+            "Those are the right rows, as positions. Return True or False for every "
+            "row.",
+            credit=0.75,
         ),
     ],
 )

@@ -20,10 +20,10 @@ LESSON = Path(__file__).parents[2] / "notebooks/19_your_own_data.ipynb"
 @pytest.mark.parametrize(
     ("seed", "settings"),
     [
-        (0, {"columns_to_drop": ["site", "day"]}),
+        (0, {"columns_to_drop": ["Site", "day"]}),
         (1, {"group_column": "site", "rare_label": "LEAK"}),
         (2, {"time_column": "day", "columns_to_drop": ["site"]}),
-        (3, {"time_column": "day", "group_column": "site"}),
+        (3, {"time_column": "Day", "group_column": "SITE"}),
     ],
 )
 def test_the_lesson_follows_another_file(seed, settings, tmp_path, monkeypatch):

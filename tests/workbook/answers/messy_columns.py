@@ -47,7 +47,11 @@ RIGHT = {
 }
 
 WRONG = {
-    "count-impossible-rows": [lambda rows: np.sum(rows.max(axis=1) != 1)],
+    "count-impossible-rows": [
+        lambda rows: sum(list(row).count(1) != 1 for row in rows),
+        lambda rows: np.sum(np.count_nonzero(rows, axis=1) != 1),
+        lambda rows: np.sum(np.count_nonzero(rows, axis=1) > 1),
+    ],
     "voted-category": [vote_of(lambda k: k + 1), vote_of(lambda k: max(k - 1, 1))],
     "doubled-targets": [lambda labels, k: targets_with_pandas(labels, k + 1)],
     "mend-gap-filling": [
