@@ -61,6 +61,7 @@ def two_repairs(curves: Curves) -> None:
             ax.plot(risk, burst, marker="o", markersize=5, linewidth=1.3)
             _diagonal(ax, 0.18)
             ax.set(title=name, xlabel="predicted risk")
+        panels[0].set_xlabel("predicted risk (a wider scale)")
         panels[0].set_ylabel("share that burst")
         marks.legend(panels[0])
 

@@ -15,7 +15,7 @@ def two_tables(n_healthy: int, n_diseased: int) -> None:
         f"scans to leave {n_diseased} of each. SMOTE adds {gap:,} synthetic rows to "
         f"reach {n_healthy:,} of each."
     )
-    title = f"The same {gap:,} rows: thrown away, or made up"
+    title = f"Two ways to close a gap of {gap:,} rows"
     with drawing(title, alt, columns=2, size=(8.4, 2.9), sharey=True) as (under, over):
         for ax, kept in ((under, n_diseased), (over, n_healthy)):
             ax.barh(["healthy", "diseased"], [kept, n_diseased], color=[BLUE, ORANGE])
@@ -56,4 +56,4 @@ def studies(auc: Any) -> None:
     title = "SMOTE beats undersampling here, but it is no substitute for patients"
     with drawing(title, alt, size=(7.6, 3.8)) as ax:
         marks.strips(ax, auc, "{:.3f}")
-        ax.set_xlabel("ROC AUC on the test scans (a dot for each study)")
+        ax.set_xlabel("ROC AUC on the test scans (dots: studies; bar: their mean)")

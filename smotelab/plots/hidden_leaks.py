@@ -14,7 +14,7 @@ Splits = Iterable[tuple[np.ndarray, np.ndarray]]
 
 def voices(X: np.ndarray, y: np.ndarray, speaker: np.ndarray) -> None:
     alt = (
-        "Two of the ten sound measurements. The 90 recordings of hid are joined by "
+        "Two of the ten sound measurements. The 90 snippets of hid are joined by "
         "speaker. Each speaker's six cover only a small part of the word's range."
     )
     rows = X[:, :2]

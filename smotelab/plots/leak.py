@@ -57,4 +57,4 @@ def noise(runs: Any) -> None:
     with drawing(title, alt, columns=2, size=(8.4, 3.6), sharey=True) as panels:
         for ax, measure in zip(panels, ("ROC AUC", "recall"), strict=True):
             marks.strips(ax, dict(list(runs.groupby("method", sort=False)[measure])))
-            ax.set(xlabel=f"{measure} (a dot for each table)", xlim=(0, 1.05))
+            ax.set(xlabel=f"{measure} (dots: tables; bar: mean)", xlim=(0, 1.05))

@@ -1,9 +1,10 @@
 """Figures for lesson 13: thresholds and costs on German credit."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
+from matplotlib.patches import Patch
 from sklearn.metrics import (
     precision_recall_curve,
     precision_score,
@@ -62,7 +63,7 @@ def same_curve(y: Any, risk: np.ndarray, smote_risk: np.ndarray, moved: float) -
     decisions = [
         ("plain, at 0.5", risk > 0.5, "o", INK, (8, 12)),
         (f"plain, at {moved}", risk > moved, "o", INK, (12, 12)),
-        ("SMOTE, at 0.5", smote_risk > 0.5, "D", PURPLE, (-100, -28)),
+        ("SMOTE, at 0.5", smote_risk > 0.5, "D", PURPLE, (-62, -22)),
     ]
     with drawing("SMOTE moves along the curve, and does not lift it", alt) as ax:
         for name, risks, dashes in (("plain", risk, "-"), ("SMOTE", smote_risk, "--")):
@@ -76,9 +77,12 @@ def same_curve(y: Any, risk: np.ndarray, smote_risk: np.ndarray, moved: float) -
         marks.legend(ax)
 
 
-def bills(costs: Mapping[str, int]) -> None:
+def bills(costs: Mapping[str, int], told: Collection[str]) -> None:
+    """Total costs, with the methods that were `told` the prices picked out."""
     ordered = dict(sorted(costs.items(), key=lambda entry: -entry[1]))
     alt = "Bars of total cost. " + " ".join(f"{n}: {c}." for n, c in ordered.items())
     with drawing("Knowing the costs beats balancing the classes", alt) as ax:
-        marks.bars(ax, ordered)
+        colours = [INK if name in told else GREY for name in ordered]
+        marks.bars(ax, ordered, colours=colours)
+        ax.legend(handles=[Patch(color=INK, label="told the costs")], loc="lower right")
         ax.set_xlabel("total cost on 1,000 held-out loans")

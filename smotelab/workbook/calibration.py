@@ -58,6 +58,11 @@ BRIER_BY_HAND = Calculation(
             "You took a square root at the end. The Brier score stays squared.",
             credit=0.5,
         ),
+        Mistake(
+            "squared after averaging",
+            lambda risks, outcomes: abs(np.subtract(risks, outcomes)).mean() ** 2,
+            "You squared the mean error. Square each error first.",
+        ),
     ],
 )
 
@@ -125,6 +130,20 @@ TRUE_RISK_OF_A_TREE = Calculation(
             ),
             "Your b is the share of standing trees that was thrown away.",
         ),
+        Mistake(
+            "inflated the risk again",
+            lambda n_standing, n_fallen, ratio, q: undo_undersampling(
+                q, n_standing / (ratio * n_fallen)
+            ),
+            "Your risk went up, which repeats what undersampling did. b is a share, so "
+            "it is below 1.",
+        ),
+        Mistake(
+            "took b from the new ratio alone",
+            lambda ratio, q: undo_undersampling(q, 1 / ratio),
+            "Your b is fallen trees per standing tree after undersampling. It should "
+            "be the share of the {n_standing:,} that was kept.",
+        ),
     ],
 )
 
@@ -173,6 +192,11 @@ THRESHOLD_FOR_RAW_RISKS = Calculation(
             "{answer} is the inflated odds. The software compares probabilities.",
             credit=0.5,
         ),
+        Mistake(
+            "left the threshold as it was",
+            lambda threshold: threshold,
+            "{answer} is the bar for true risks. This model's risks are inflated.",
+        ),
     ],
 )
 
@@ -185,13 +209,13 @@ READ_A_RELIABILITY_CURVE = Choice(
         that were rare is up. Its ROC AUC is 0.86. What do you conclude?
     """,
     right=Option(
-        "It ranks well, but its risks are too high.",
+        "Its risks are too high, as the curve shows.",
         "The curve rises, so the order is useful. It lies under the diagonal: of the "
         "rows rated 0.5, only 8% were rare.",
     ),
     wrong=[
         Option(
-            "It ranks well, but its risks are too low.",
+            "Its risks are too low, so it needs more oversampling.",
             "Take the middle point. Which number did the model promise, and which one "
             "came true?",
         ),
@@ -200,9 +224,9 @@ READ_A_RELIABILITY_CURVE = Choice(
             "AUC sees only the order of the risks. Halve them all, and it stays put.",
         ),
         Option(
-            "It needs more oversampling, to lift the curve.",
-            "Oversampling raises the predictions and leaves the outcomes alone. The "
-            "points would move right, away from the diagonal.",
+            "Its ranking is poor, as the curve is far from the diagonal.",
+            "The higher the prediction, the more rows were rare, and the AUC agrees. "
+            "The diagonal tests something other than order.",
         ),
     ],
     hints=[
@@ -374,6 +398,29 @@ WRITE_RELIABILITY_POINTS = Function(
             "You return all the risks and then all the shares. Give a pair a group.",
             credit=0.75,
         ),
+        Mistake(
+            "put the highest risks first",
+            lambda *arguments: reliability_points(*arguments)[::-1],
+            "The groups are right, but the lowest risks should come first.",
+            credit=0.75,
+        ),
+        Mistake(
+            "sorted labels and risks apart",
+            lambda y, risk, n: reliability_points(np.sort(y), np.sort(risk), n),
+            "You sort the labels by themselves, so they no longer belong to their "
+            "risks.",
+            credit=0.25,
+        ),
+        Mistake(
+            "dealt the rows out in turn",
+            lambda y, risk, n: [
+                [risk[group].mean(), y[group].mean()]
+                for group in np.argsort(risk).reshape(-1, n).T
+            ],
+            "Your groups take the sorted rows in turn, like cards, so each mixes low "
+            "and high risks. Check the shape that you give `reshape`.",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -404,14 +451,16 @@ def _recalibrated_on_balanced_rows(
     return calibrator.fit(rows, labels).predict_proba(X_new)[:, 1]
 
 
-def _recalibrated_unfrozen(
-    model: Any, X_aside: np.ndarray, y_aside: np.ndarray, X_new: np.ndarray
-) -> np.ndarray:
-    from sklearn.calibration import CalibratedClassifierCV
+def _recalibrated_with(frozen: bool = True, method: str = "sigmoid") -> Callable:
+    def variant(model: Any, X_aside: Any, y_aside: Any, X_new: Any) -> np.ndarray:
+        from sklearn.calibration import CalibratedClassifierCV
+        from sklearn.frozen import FrozenEstimator
 
-    return (
-        CalibratedClassifierCV(model).fit(X_aside, y_aside).predict_proba(X_new)[:, 1]
-    )
+        inner = FrozenEstimator(model) if frozen else model
+        calibrator = CalibratedClassifierCV(inner, method=method)
+        return calibrator.fit(X_aside, y_aside).predict_proba(X_new)[:, 1]
+
+    return variant
 
 
 def _recalibration_cases(rng: np.random.Generator) -> list[tuple]:
@@ -453,7 +502,7 @@ MEND_RECALIBRATION = Function(
         ),
         Mistake(
             "refitted the model",
-            _recalibrated_unfrozen,
+            _recalibrated_with(frozen=False),
             "The rows are right, but without `FrozenEstimator` the model is refitted "
             "on them, and all that it had learnt is lost.",
             credit=0.5,
@@ -462,6 +511,19 @@ MEND_RECALIBRATION = Function(
             "returned the raw risks",
             lambda model, X_aside, y_aside, X_new: model.predict_proba(X_new)[:, 1],
             "Those are the model's own risks. Ask the calibrator for its risks.",
+        ),
+        Mistake(
+            "changed the method",
+            _recalibrated_with(method="isotonic"),
+            "The rows are right, but keep the sigmoid. A staircase needs more rare "
+            "rows than these.",
+            credit=0.75,
+        ),
+        Mistake(
+            "took the majority's column",
+            lambda *arguments: 1 - recalibrated_risks(*arguments),
+            "Those are the chances of label 0. A risk is the chance of the rare label.",
+            credit=0.75,
         ),
     ],
 )

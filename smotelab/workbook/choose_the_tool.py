@@ -135,6 +135,28 @@ SCALE_A_TEST_SCAN = Calculation(
             lambda area, train_deviation: area / train_deviation,
             "You divided without centring. An average scan should come out as 0.",
         ),
+        Mistake(
+            "used the test mean",
+            lambda area, test_mean, train_deviation: (
+                (area - test_mean) / train_deviation
+            ),
+            "Your deviation is from the training scans, but your mean is not.",
+        ),
+        Mistake(
+            "used the test deviation",
+            lambda area, train_mean, test_deviation: (
+                (area - train_mean) / test_deviation
+            ),
+            "Your mean is from the training scans, but your deviation is not.",
+        ),
+        Mistake(
+            "subtracted the wrong way round",
+            lambda area, train_mean, train_deviation: (
+                (train_mean - area) / train_deviation
+            ),
+            "This spot is larger than average, so check the sign.",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -189,22 +211,22 @@ WHAT_TO_TELL_THE_VET = Choice(
     ),
     wrong=[
         Option(
-            "The model rests on 900 affected dogs, so its results will vary little "
-            "from one study to the next.",
+            "The model rests on 900 affected dogs, and this dog's chance of the defect "
+            "is probably well under 60%.",
             "870 of those rows are blends of the same 30 dogs. Another 30 would give "
             "another model.",
         ),
         Option(
-            "The model rests on 30 affected dogs, and about six in ten dogs with this "
-            "score have the defect.",
+            "The model rests on 30 affected dogs, and this dog's chance of the defect "
+            "is probably close to 60%.",
             "That would hold in a world where half of all dogs are affected, which is "
             "the world that SMOTE showed the model.",
         ),
         Option(
-            "The model rests on 30 affected dogs, so it understates the risk, and the "
-            "true chance is probably above 60%.",
-            "The model saw as many affected rows as healthy ones. Which way does that "
-            "push its risks?",
+            "The model rests on 900 affected dogs, and this dog's chance of the defect "
+            "is probably close to 60%.",
+            "That takes the table after SMOTE for the real world. How many of its "
+            "affected dogs did the vet ever see?",
         ),
     ],
     hints=[
@@ -282,6 +304,18 @@ WRITE_TRAINING_SCALER = Function(
             credit=0.5,
         ),
         changes_input(_scale_in_place),
+        Mistake(
+            "divided by the variance",
+            lambda X_train, X_test: (X_test - X_train.mean(0)) / X_train.var(0),
+            "You divide by the variance, which is the square of what you need.",
+            credit=0.5,
+        ),
+        Mistake(
+            "left out the brackets",
+            lambda X_train, X_test: X_test - X_train.mean(0) / X_train.std(0),
+            "Only the mean gets divided. Check your brackets.",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -317,37 +351,61 @@ def _balanced_raw(finish: Callable) -> Callable:
     return variant
 
 
-_RAW_NEIGHBOURS = "fitted the scaler first, but gave SMOTE raw rows"
+_OTHER_K = "changed k"
+
+
+def _with_five_neighbours(X_train: np.ndarray, y_train: np.ndarray) -> tuple:
+    from smotelab import SMOTE
+
+    rows = scale_like_training(X_train, X_train)
+    return SMOTE(random_state=0).fit_resample(rows, y_train)
+
+
+def _read_balanced(call: Call) -> tuple[np.ndarray, np.ndarray]:
+    """The rows as returned, and the synthetic ones on the scale of `X_train`."""
+    X, y = call.arguments
+    if not isinstance(call.result, list) or len(call.result) != 2:
+        raise WrongForm("Return two things: the rows, and their labels.")
+    rows, labels = map(numbers, call.result)
+    unmatched = WrongForm("The labels should match the rows, with as many 1s as 0s.")
+    if len(labels) != len(rows):
+        raise unmatched
+    # The majority rows are all real, so they show how the columns were scaled.
+    scaled = scale_like_training(X, X)
+    majority = scaled[y == 0]
+    restored = scale_like_training(rows[labels == 0], rows)
+    restored = restored * majority.std(axis=0) + majority.mean(axis=0)
+    found = review.positions(restored, scaled)
+    if len(set(found) - {-1}) < len(X):
+        raise WrongForm("Every real row should come back, with its own label.")
+    if (found < 0).any() and labels.mean() != 0.5:
+        raise unmatched
+    if (labels != np.where(found < 0, 1, y[found])).any():
+        raise unmatched
+    return rows, restored[found < 0]
 
 
 def _review_balanced(calls: Sequence[Call]) -> str | None:
+    needed = []
     for call in calls:
         X, y = call.arguments
-        if not isinstance(call.result, list) or len(call.result) != 2:
-            raise WrongForm("Return two things: the rows, and their labels.")
-        rows, labels = map(numbers, call.result)
-        if len(rows) == len(X):
+        rows, synthetic = _read_balanced(call)
+        if not len(synthetic):
             return review.NO_SMOTE
-        scaled = scale_like_training(X, X)
         if (review.positions(X, rows) >= 0).all():
             return review.NO_SCALER
-        if review.is_standard(rows):
-            return review.SCALED_LATE
-        if (review.positions(scaled, rows) < 0).any():
-            return (
-                "Every real row should come back, standard-scaled by all of `X_train`."
-            )
-        found = review.positions(rows, scaled)
-        if labels.mean() != 0.5 or (labels != np.where(found < 0, 1, y[found])).any():
-            return "The labels should match the rows, with as many of 1 as of 0."
-        rare = scaled[y == 1]
-        near = np.linalg.norm(rare[:, None] - rare, axis=2).argsort()[:, 1:4]
-        starts, ends = rare.repeat(3, axis=0), rare[near.ravel()]
-        if not review.on_segments(rows[labels == 1], starts, ends).all():
-            return _RAW_NEIGHBOURS
-        if (found >= 0).all():
-            return review.NO_SMOTE
-    return None
+        scaled = scale_like_training(X, X)
+        # Scaling again after SMOTE is needless, but it changes no pair.
+        scaled_last = review.is_standard(rows)
+        if not scaled_last and (review.positions(scaled, rows) < 0).any():
+            return "The columns should be standard-scaled, by all of `X_train`."
+        k = review.smallest_k(synthetic, scaled[y == 1])
+        if k == np.inf:
+            return "Some new rows lie between no two rare rows. Keep SMOTE."
+        if k > 3 and review.smallest_k(synthetic, scaled[y == 1], X.std(axis=0)) < k:
+            return review.SCALED_LATE if scaled_last else review.RAW_NEIGHBOURS
+        needed.append(k)
+    return None if max(needed) == 3 else _OTHER_K
 
 
 def _unscaled_tables(rng: np.random.Generator) -> list[tuple]:
@@ -381,26 +439,31 @@ MEND_SCALING_ORDER = Function(
         Mistake(
             review.SCALED_LATE,
             _balanced_then_scaled,
-            "The scaler still learns from synthetic rows, so SMOTE has chosen its "
-            "pairs before the columns are comparable.",
+            "SMOTE still chooses its pairs in the raw units, before the columns are "
+            "comparable.",
         ),
         Mistake(
-            _RAW_NEIGHBOURS,
+            review.RAW_NEIGHBOURS,
             _balanced_raw(scale_like_training),
-            "The scale is right now, but some pairs are not among each other's three "
-            "nearest on that scale. Which rows does SMOTE get, and with what k?",
+            "The scale is right now, but the pairs were still picked in the raw units. "
+            "Which rows is SMOTE given?",
             credit=0.25,
         ),
         Mistake(
             review.NO_SCALER,
             _balanced_raw(lambda X_train, rows: rows),
-            "The rows come back in their raw units, where the largest column still "
-            "picks the neighbours.",
+            "The rows come back in their raw units. The model needs them scaled too.",
         ),
         Mistake(
             review.NO_SMOTE,
             lambda X_train, y_train: (scale_like_training(X_train, X_train), y_train),
             "There are no synthetic rows now. The function still has to use SMOTE.",
+        ),
+        Mistake(
+            _OTHER_K,
+            _with_five_neighbours,
+            "The order is right, but SMOTE no longer picks among three neighbours.",
+            credit=0.75,
         ),
     ],
 )

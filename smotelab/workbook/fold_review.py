@@ -5,11 +5,13 @@ They never look at code, so a pipeline and a hand-written loop are the same to t
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from smotelab.checking import Call, WrongForm, numbers
+from smotelab.workbook.smote_geometry import CLOSE, distance_ranks, project
 
 RESAMPLED_FIRST = "resampled before the split"
 SCORED_REAL_ROWS = "scored real rows, but still resampled first"
@@ -18,12 +20,15 @@ NO_SMOTE = "removed SMOTE"
 NO_SCALER = "removed the scaler"
 SCALED_FIRST = "scaled before the split"
 SCALED_LATE = "scaled after SMOTE"
+RAW_NEIGHBOURS = "fitted the scaler first, but gave SMOTE raw rows"
 OTHER_SCALE = "scaled the validation rows differently"
 TRAINED_ON_ALL = "trained on the validation rows"
 SPLIT_PATIENTS = "kept scans whole, but not patients"
 SPLIT_SCANS = "ignored the groups"
+GAVE_ACCURACY = "returned accuracy"
+GAVE_PRECISION = "returned precision"
 
-_CLOSE = 1e-4  # loose enough for float32
+_ROUNDING = 0.0051  # scores may be rounded to two places
 
 
 def traceable_table(
@@ -41,23 +46,39 @@ def traceable_table(
     return X * [40, 3] + [200, 10], y
 
 
-def on_segments(rows: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """For each row, whether it lies between some start and the matching end."""
-    ways, offsets = ends - starts, rows[:, None] - starts
-    lam = (offsets * ways).sum(axis=2) / (ways**2).sum(axis=1)
-    misses = offsets - lam.clip(0, 1)[..., None] * ways
-    return (np.linalg.norm(misses, axis=2) < _CLOSE).any(axis=1)
+def smallest_k(synthetic: np.ndarray, rare: np.ndarray, stretch: Any = 1) -> float:
+    """The fewest neighbours with which SMOTE could have made `synthetic` from `rare`.
+
+    Distances are measured with the columns multiplied by `stretch`. It is infinite if
+    some row lies between no two rare rows.
+    """
+    first, second = np.triu_indices(len(rare), 1)
+    along, miss = project(synthetic, rare[first], rare[second] - rare[first])
+    on_segment = (miss < CLOSE) & (abs(along - 0.5) < 0.5 + CLOSE)
+    ranks = distance_ranks(rare * stretch)
+    needed = np.where(on_segment, np.minimum(ranks, ranks.T)[first, second], np.inf)
+    return float(needed.min(axis=1).max())
+
+
+def recall(y: np.ndarray, flagged: np.ndarray) -> float:
+    return float(flagged[y == 1].mean())
+
+
+OTHER_MEASURES = {
+    GAVE_ACCURACY: lambda y, flagged: np.mean(y == flagged),
+    GAVE_PRECISION: lambda y, flagged: np.sum(y * flagged) / max(flagged.sum(), 1),
+}
 
 
 def positions(rows: np.ndarray, table: np.ndarray) -> np.ndarray:
     """Where each row is in `table`, or -1 if it is not there."""
     gaps = abs(rows[:, None] - table).max(axis=2)
-    return np.where(gaps.min(axis=1) < _CLOSE, gaps.argmin(axis=1), -1)
+    return np.where(gaps.min(axis=1) < CLOSE, gaps.argmin(axis=1), -1)
 
 
 def is_standard(rows: np.ndarray) -> bool:
     """Whether a scaler was fitted on these very rows, dividing by n or by n − 1."""
-    centred = abs(rows.mean(axis=0)).max() < _CLOSE
+    centred = abs(rows.mean(axis=0)).max() < CLOSE
     return bool(centred and abs(rows.std(axis=0) - 1).max() < 0.02)
 
 
@@ -69,14 +90,25 @@ class Round:
     labels: np.ndarray
     sources: np.ndarray  # each fitted row's position in the table; -1 if synthetic
     synthetic: np.ndarray  # in the table's units
+    rare: np.ndarray  # the real rare rows that were fitted, in the table's units
     scaled_table: np.ndarray  # the whole table, in the model's units
     held_out: np.ndarray
     flagged: dict[int, bool]  # for each real row that was predicted
     saw_strange_rows: bool  # predicted rows that are neither real nor fitted
 
+    def decisions(self) -> np.ndarray:
+        """For each held-out row, whether it was flagged."""
+        return np.array([self.flagged.get(row, False) for row in self.held_out])
+
 
 def _trace(X: np.ndarray, y: np.ndarray, fit: dict, predictions: list[dict]) -> Round:
     fitted, labels = numbers(fit["fit"]), numbers(fit["y"])
+    unmatched = WrongForm(
+        "I cannot match the rows that the model was fitted on to those of `X`. "
+        "Keep the columns as they are, and the labels in step with their rows."
+    )
+    if fitted.shape[1:] != X.shape[1:]:
+        raise unmatched
     seen, true = fitted[labels == 0], X[y == 0]
     scale = np.ptp(seen, axis=0) / np.ptp(true, axis=0)
     shift = seen.min(axis=0) - scale * true.min(axis=0)
@@ -84,16 +116,14 @@ def _trace(X: np.ndarray, y: np.ndarray, fit: dict, predictions: list[dict]) -> 
     risks = np.concatenate([numbers(each["risk"]) for each in predictions])
     sources = positions((fitted - shift) / scale, X)
     if (sources[labels == 0] < 0).any():
-        raise WrongForm(
-            "I cannot match the rows that the model was fitted on to those of `X`. "
-            "Keep the columns as they are, and the labels in step with their rows."
-        )
+        raise unmatched
     found = positions((asked - shift) / scale, X)
     return Round(
         fitted=fitted,
         labels=labels,
         sources=sources,
         synthetic=(fitted[sources < 0] - shift) / scale,
+        rare=X[np.intersect1d(sources, np.flatnonzero(y == 1))],
         scaled_table=X * scale + shift,
         held_out=np.setdiff1d(np.arange(len(X)), sources),
         flagged={at: r > 0.5 for at, r in zip(found, risks, strict=True) if at >= 0},
@@ -116,16 +146,14 @@ def _rounds(call: Call) -> list[Round]:
     return rounds
 
 
-def _resampling_fault(rounds: list[Round], X: np.ndarray, y: np.ndarray) -> str | None:
+def _resampling_fault(rounds: list[Round]) -> str | None:
     strange = any(each.saw_strange_rows for each in rounds)
     for each in rounds:
         if not len(each.held_out):
             return TRAINED_ON_ALL
         if not len(each.synthetic):
             return NO_SMOTE
-        rare = X[np.intersect1d(each.sources, np.flatnonzero(y == 1))]
-        first, second = np.triu_indices(len(rare), 1)
-        if not on_segments(each.synthetic, rare[first], rare[second]).all():
+        if smallest_k(each.synthetic, each.rare) == np.inf:
             return RESAMPLED_FIRST if strange else SCORED_REAL_ROWS
     if not all(each.flagged for each in rounds):
         return OTHER_SCALE
@@ -136,65 +164,98 @@ def _resampling_fault(rounds: list[Round], X: np.ndarray, y: np.ndarray) -> str 
     return None
 
 
-def _scaling_fault(each: Round, X: np.ndarray) -> str | None:
-    if is_standard(each.fitted[each.sources >= 0]):
-        return None
-    if np.allclose(each.scaled_table, X):
-        return NO_SCALER
-    if is_standard(each.scaled_table):
-        return SCALED_FIRST
-    if is_standard(each.fitted):
-        return SCALED_LATE
-    return "The scaler should be a `StandardScaler`, fitted on a fold's training rows."
-
-
-def _recall_fault(rounds: list[Round], y: np.ndarray, result: Any) -> str | None:
-    recalls = []
+def _picked_raw_neighbours(rounds: list[Round], X: np.ndarray) -> bool:
+    """Whether SMOTE's pairs are nearer neighbours in the raw units than when scaled."""
+    raw, scaled = [], []
     for each in rounds:
-        rare = each.held_out[y[each.held_out] == 1]
-        if not set(rare) <= each.flagged.keys():
+        spread = np.delete(X, each.held_out, axis=0).std(axis=0)
+        raw.append(smallest_k(each.synthetic, each.rare))
+        scaled.append(smallest_k(each.synthetic, each.rare, 1 / spread))
+    return max(raw) < max(scaled)
+
+
+def _scaling_fault(rounds: list[Round], X: np.ndarray) -> str | None:
+    raw_neighbours = _picked_raw_neighbours(rounds, X)
+    for each in rounds:
+        # Each real row counts once, though a λ near 0 or 1 makes a look-alike of it.
+        if is_standard(np.delete(each.scaled_table, each.held_out, axis=0)):
+            continue
+        if np.allclose(each.scaled_table, X):
+            return NO_SCALER
+        if is_standard(each.scaled_table):
+            return SCALED_FIRST
+        if not is_standard(each.fitted):
+            return "Use a `StandardScaler`, fitted on a fold's training rows."
+        if raw_neighbours:
+            return SCALED_LATE
+        # The second scaler hides which rows the first one learnt from.
+        return "You scale both before SMOTE and after it. Scale once, inside each fold."
+    return RAW_NEIGHBOURS if raw_neighbours else None
+
+
+def _runs(rounds: list[Round], n_folds: int) -> list[list[Round]]:
+    """A learner may cross-validate twice, say once to print and once to return."""
+    return [rounds[at : at + n_folds] for at in range(0, len(rounds), n_folds)]
+
+
+def _recall_fault(runs: list[list[Round]], y: np.ndarray, result: Any) -> str | None:
+    for each in chain(*runs):
+        if not set(each.held_out[y[each.held_out] == 1]) <= each.flagged.keys():
             return "The model is not asked about the rows that were held out from it."
-        recalls.append(np.mean([each.flagged[row] for row in rare]))
-    if not np.allclose(numbers(result, (len(rounds),)), recalls, atol=1e-6):
+    returned = numbers(result, (len(runs[0]),))
+    for finding, measure in [(None, recall), *OTHER_MEASURES.items()]:
+        for run in runs:
+            scores = [measure(y[each.held_out], each.decisions()) for each in run]
+            if np.allclose(returned, scores, atol=_ROUNDING):
+                return finding
+    return (
+        "Nothing leaks, but the numbers that you return are not each fold's recall on "
+        "its validation rows, in order."
+    )
+
+
+def _pipeline_fault(call: Call) -> str | None:
+    _, X, y, folds = call.arguments
+    rounds = _rounds(call)
+    if fault := _resampling_fault(rounds) or _scaling_fault(rounds, X):
+        return fault
+    wanted = [validation.tolist() for _, validation in folds.split(X, y)]
+    runs = _runs(rounds, len(wanted))
+    held_out = [[each.held_out.tolist() for each in run] for run in runs]
+    if held_out == [wanted[:1]]:
+        return "You stop after the first fold. Is `return` inside the loop?"
+    if any(run != wanted for run in held_out):
         return (
-            "Nothing leaks, but the numbers that you return are not each fold's "
-            "recall on its validation rows, in order and unrounded."
+            "The rows held out are not the validation rows of `folds.split(X, y)`. Use "
+            "the `folds` that you are given, and train on the first part of each split."
         )
-    return None
+    return _recall_fault(runs, y, call.result)
+
+
+def _grouped_fault(call: Call) -> str | None:
+    _, X, y, scan, patient = call.arguments
+    rounds = _rounds(call)
+    if fault := _resampling_fault(rounds):
+        return fault
+    for groups, fault in ((scan, SPLIT_SCANS), (patient, SPLIT_PATIENTS)):
+        for each in rounds:
+            if np.isin(groups[each.held_out], np.delete(groups, each.held_out)).any():
+                return fault
+    if any(is_standard(each.scaled_table) for each in rounds):
+        return SCALED_FIRST
+    runs = _runs(rounds, 3)
+    for run in runs:
+        turns = np.sort(np.concatenate([each.held_out for each in run]))
+        if len(run) != 3 or turns.tolist() != list(range(len(X))):
+            return "Keep to three folds, which between them hold out every row once."
+    return _recall_fault(runs, y, call.result)
 
 
 def review_pipeline_folds(calls: Sequence[Call]) -> str | None:
     """For calls of (model, X, y, folds): scaling and SMOTE stay inside the folds."""
-    for call in calls:
-        _, X, y, folds = call.arguments
-        rounds = _rounds(call)
-        faults = [_resampling_fault(rounds, X, y)]
-        faults += [_scaling_fault(each, X) for each in rounds]
-        wanted = [validation.tolist() for _, validation in folds.split(X, y)]
-        if [each.held_out.tolist() for each in rounds] != wanted:
-            faults.append("The rows held out are not those of `folds.split(X, y)`.")
-        if fault := next(filter(None, faults), None):
-            return fault
-        if fault := _recall_fault(rounds, y, call.result):
-            return fault
-    return None
+    return next(filter(None, map(_pipeline_fault, calls)), None)
 
 
 def review_grouped_folds(calls: Sequence[Call]) -> str | None:
     """For calls of (model, X, y, scan, patient): three folds of whole patients."""
-    for call in calls:
-        _, X, y, scan, patient = call.arguments
-        rounds = _rounds(call)
-        if fault := _resampling_fault(rounds, X, y):
-            return fault
-        for groups, fault in ((scan, SPLIT_SCANS), (patient, SPLIT_PATIENTS)):
-            for each in rounds:
-                in_training = np.delete(groups, each.held_out)
-                if np.isin(groups[each.held_out], in_training).any():
-                    return fault
-        turns = np.sort(np.concatenate([each.held_out for each in rounds]))
-        if len(rounds) != 3 or turns.tolist() != list(range(len(X))):
-            return "Keep to three folds, which between them hold out every row once."
-        if fault := _recall_fault(rounds, y, call.result):
-            return fault
-    return None
+    return next(filter(None, map(_grouped_fault, calls)), None)

@@ -1,12 +1,12 @@
 """Exercises for lesson 17: leaks that a pipeline does not stop."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from smotelab.checking import Calculation, Choice, Function, Mistake, Option, Workbook
 from smotelab.workbook import fold_review as review
+from smotelab.workbook.fold_slips import GROUPED_MISTAKES
 from smotelab.workbook.thresholds import (
     bill_at_threshold,
     cheapest_threshold,
@@ -58,6 +58,12 @@ TWINS_ACROSS_THE_SPLIT = Calculation(
             lambda n_repeated: 2 * n_repeated,
             "{answer} rows have a twin, but some land in the same fold as it.",
         ),
+        Mistake(
+            "counted one row of every pair",
+            lambda n_repeated: n_repeated,
+            "{answer} is the number of pairs. Some share a fold, and in the others "
+            "both rows take a turn at being validated.",
+        ),
     ],
 )
 
@@ -107,6 +113,18 @@ PRICE_OF_NESTING = Calculation(
             "You search once, then cross-validate the winner. That is the leak: the "
             "outer folds' rows helped to choose it.",
         ),
+        Mistake(
+            "counted one search",
+            lambda n_settings, n_inner: n_settings * n_inner + 1,
+            "{answer} fits make one search. How many searches are there?",
+            credit=0.5,
+        ),
+        Mistake(
+            "refitted every setting",
+            lambda n_settings, n_inner, n_outer: n_settings * (n_inner + 1) * n_outer,
+            "You refit every setting. A search refits only its winner.",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -153,7 +171,7 @@ COLUMN_FROM_THE_FUTURE = Choice(
         went home. Which column must go?
     """,
     right=Option(
-        "The number of different drugs given during the stay.",
+        "The number of different drugs on the patient's bill.",
         "It is known only afterwards, and intensive care itself drives it up. It would "
         "score well in every kind of fold and be empty when needed.",
     ),
@@ -197,7 +215,10 @@ def _group_cases(rng: np.random.Generator) -> list[tuple]:
         cases.append(
             (groups, np.delete(np.arange(len(groups)), validation), validation)
         )
-    return [*cases, (groups, np.arange(10, len(groups)), np.arange(10))]
+    whole_groups = groups, np.arange(10, len(groups)), np.arange(10)
+    # As in a forward split, the later rows are on neither side.
+    forward = groups, np.arange(12), np.arange(12, 22)
+    return [*cases, whole_groups, forward]
 
 
 WRITE_GROUP_AUDIT = Function(
@@ -206,8 +227,9 @@ WRITE_GROUP_AUDIT = Function(
     prompt="""
         Write `count_familiar_rows(groups, train, validation)`. `groups` is a NumPy
         array with each row's customer number. `train` and `validation` are arrays of
-        row positions, as a splitter gives them. Return how many validation **rows**
-        belong to a customer who also has a row in training.
+        row positions, as a splitter gives them. A forward split leaves some rows in
+        neither. Return how many validation **rows** belong to a customer who also has
+        a row in training.
     """,
     solution=count_familiar_rows,
     cases=_group_cases,
@@ -229,8 +251,7 @@ WRITE_GROUP_AUDIT = Function(
         Mistake(
             "compared positions",
             lambda groups, train, validation: np.isin(validation, train).sum(),
-            "You always get 0. No position is on both sides of a split, but a customer "
-            "can be.",
+            "You always get 0. Compare customer numbers on both sides, not positions.",
         ),
         Mistake(
             "counted training rows",
@@ -238,6 +259,21 @@ WRITE_GROUP_AUDIT = Function(
                 groups, validation, train
             ),
             "You count training rows whose customer is in validation. Turn it round.",
+            credit=0.5,
+        ),
+        Mistake(
+            "took all other rows for training",
+            lambda groups, train, held: np.isin(
+                groups[held], np.delete(groups, held)
+            ).sum(),
+            "You treat every row outside `validation` as a training row. Some are on "
+            "neither side.",
+            credit=0.5,
+        ),
+        Mistake(
+            "counted the unfamiliar rows",
+            lambda groups, train, held: np.sum(~np.isin(groups[held], groups[train])),
+            "You count the rows whose customer is new to the model. Count the others.",
             credit=0.5,
         ),
     ],
@@ -308,6 +344,18 @@ WRITE_KNOWN_BY_TODAY = Function(
             lambda day, today, delay: day + delay <= today,
             "That marks the right rows with True. Return their positions.",
             credit=0.75,
+        ),
+        Mistake(
+            "returned the days",
+            lambda day, today, delay: day[day + delay <= today],
+            "Those are the right rows' days. Return their positions.",
+            credit=0.5,
+        ),
+        Mistake(
+            "returned the days, sorted",
+            lambda day, today, delay: np.sort(day[day + delay <= today]),
+            "Those are the right rows' days, sorted. Return their positions.",
+            credit=0.5,
         ),
     ],
 )
@@ -402,6 +450,13 @@ MEND_TUNING_ON_TEST = Function(
             "That is the right threshold. Return the test rows' bill at it.",
             credit=0.5,
         ),
+        Mistake(
+            "swapped the two sets",
+            lambda tuning, test, candidates: bill_to_report(test, tuning, candidates),
+            "One set chooses and the other judges, but you have them the wrong way "
+            "round.",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -434,20 +489,16 @@ def _recall_on_new_scans(
     return cross_val_score(pipeline, X, y, cv=folds, groups=scan, scoring="recall")
 
 
-def _without_pipeline(smote_first: bool) -> Callable:
-    def variant(model: Any, X: Any, y: Any, scan: Any, patient: Any) -> np.ndarray:
-        from sklearn.model_selection import GroupKFold, cross_val_score
+def _smote_before_grouping(model: Any, X: Any, y: Any, scan: Any, patient: Any) -> Any:
+    from sklearn.model_selection import GroupKFold, cross_val_score
 
-        from smotelab import SMOTE
+    from smotelab import SMOTE
 
-        if smote_first:
-            sampler = SMOTE(random_state=0)
-            X, y = sampler.fit_resample(X, y)
-            patient = np.concatenate([patient, patient[sampler.origin_["parent"]]])
-        folds = GroupKFold(n_splits=3).split(X, y, patient)
-        return cross_val_score(model, X, y, cv=folds, scoring="recall")
-
-    return variant
+    sampler = SMOTE(random_state=0)
+    X, y = sampler.fit_resample(X, y)
+    patient = np.concatenate([patient, patient[sampler.origin_["parent"]]])
+    folds = GroupKFold(n_splits=3).split(X, y, patient)
+    return cross_val_score(model, X, y, cv=folds, scoring="recall")
 
 
 def _patient_cases(rng: np.random.Generator) -> list[tuple]:
@@ -498,16 +549,11 @@ MEND_PATIENT_LEAK = Function(
         ),
         Mistake(
             review.RESAMPLED_FIRST,
-            _without_pipeline(smote_first=True),
+            _smote_before_grouping,
             "SMOTE now runs before the split. A synthetic row can blend two patients, "
             "so no group label makes that safe.",
         ),
-        Mistake(
-            review.NO_SMOTE,
-            _without_pipeline(smote_first=False),
-            "The model sees no synthetic rows now. SMOTE was in the right place.",
-            credit=0.25,
-        ),
+        *GROUPED_MISTAKES,
     ],
 )
 

@@ -16,6 +16,7 @@ from smotelab.checking import (
     Workbook,
 )
 from smotelab.workbook import fold_review as review
+from smotelab.workbook.fold_slips import PIPELINE_MISTAKES
 
 
 def _invented_per_fold(n_good: int, n_faulty: int, n_folds: int) -> float:
@@ -69,8 +70,19 @@ INVENTED_JUDGES = Calculation(
         Mistake(
             "assumed that validation rows are real",
             lambda: 0,
-            "None is what it should be. But here SMOTE ran first, and the folds cannot "
-            "tell its rows from real ones.",
+            "A sound validation fold holds none. But here SMOTE ran first, and the "
+            "folds cannot tell its rows from real ones.",
+        ),
+        Mistake(
+            "counted the whole fold",
+            lambda n_good, n_folds: 2 * n_good / n_folds,
+            "{answer} is every row in a fold, good boards included.",
+        ),
+        Mistake(
+            "counted the real rare rows",
+            lambda n_faulty, n_folds: n_faulty / n_folds,
+            "{answer} is the real faulty boards in a fold. How many invented ones sit "
+            "beside them?",
         ),
     ],
 )
@@ -141,6 +153,25 @@ COUNTS_INSIDE_A_FOLD = Calculation(
             "counts synthetic rows like any others.",
             credit=0.5,
         ),
+        Mistake(
+            "did not undersample",
+            lambda n_good, n_faulty, n_folds, percentage, ratio: [
+                n_good * (n_folds - 1) // n_folds,
+                _fold_counts(n_faulty, n_folds, percentage, ratio)[1],
+            ],
+            "Those are the counts after SMOTE. The undersampler has yet to run.",
+            credit=0.5,
+        ),
+        Mistake(
+            "counted the validation fold",
+            lambda n_good, n_faulty, n_folds: [n_good / n_folds, n_faulty / n_folds],
+            "Those rows judge the model. It is fitted on the other folds, resampled.",
+        ),
+        Mistake(
+            "left out SMOTE",
+            lambda n_faulty, n_folds, ratio: _fold_counts(n_faulty, n_folds, 0, ratio),
+            "Your faulty count is the real training rows alone. SMOTE adds to them.",
+        ),
     ],
 )
 
@@ -195,7 +226,9 @@ def _family_cases(rng: np.random.Generator) -> list[tuple]:
         others = [rng.choice(rare, 2, replace=False) for _ in range(n_rows - 3)]
         pairs = np.array([rare[[0, 1]], rare[[0, 5]], rare[[6, 1]], *others])
         cases.append((*pairs.T, np.sort([*rare[:2], 61, 64])))
-    return [*cases, (*pairs.T, np.array([61, 64]))]
+    # One row is made twice, and it has only its parent held out.
+    twice = (rare[[0, 0]], rare[[5, 5]], rare[:2])
+    return [*cases, twice, (*pairs.T, np.array([61, 64]))]
 
 
 WRITE_LEAK_COUNTER = Function(
@@ -245,6 +278,20 @@ WRITE_LEAK_COUNTER = Function(
             ).sum(),
             "You count the validation rows that have children. Count the children.",
         ),
+        Mistake(
+            "looked at the neighbour alone",
+            lambda parents, neighbours, held: np.isin(neighbours, held).sum(),
+            "You check `neighbours` only. A synthetic row owes as much to its parent.",
+            credit=0.25,
+        ),
+        Mistake(
+            "returned a mask",
+            lambda parents, neighbours, held: np.isin([parents, neighbours], held).any(
+                axis=0
+            ),
+            "That marks the right rows with True. Now count them.",
+            credit=0.75,
+        ),
     ],
 )
 
@@ -274,7 +321,9 @@ def _pipeline_with(order: Sequence[int] = range(4), **settings: Any) -> Callable
 
 _STEPS = ["StandardScaler", "SMOTE", "RandomUnderSampler", "LogisticRegression"]
 _UNDERSAMPLED_FIRST = "undersampled before SMOTE"
-_WRONG_TARGET = "set another target"
+_WRONG_TARGET = "set another target for SMOTE"
+_WRONG_UNDERSAMPLING = "set another target for undersampling"
+_UPSIDE_DOWN = "turned the ratios upside down"
 _WRONG_K = "left k at another value"
 
 
@@ -289,9 +338,9 @@ def _review_steps(steps: Sequence[Step]) -> str | None:
     if "StandardScaler" not in kinds:
         return review.NO_SCALER
     if sorted(kinds) != sorted(_STEPS):
-        return (
-            f"Your steps are {', '.join(kinds)}. The prompt asks for four, once each."
-        )
+        missing = [kind for kind in _STEPS if kind not in kinds]
+        problem = f"There is no {missing[0]}" if missing else "Four are enough"
+        return f"Your steps are {', '.join(kinds)}. {problem}."
     if kinds.index("StandardScaler") > kinds.index("SMOTE"):
         return review.SCALED_LATE
     if kinds != _STEPS:
@@ -299,8 +348,13 @@ def _review_steps(steps: Sequence[Step]) -> str | None:
     scaler, smote, undersampler, _ = steps
     if not scaler.settings["with_std"]:
         return "With `with_std=False`, the scaler leaves the columns' sizes unequal."
-    if not np.allclose([_target_ratio(s) or 0 for s in (smote, undersampler)], [5, 2]):
+    targets = [_target_ratio(step) or 0 for step in (smote, undersampler)]
+    if np.allclose(targets, [1 / 5, 1 / 2]):
+        return _UPSIDE_DOWN
+    if not np.isclose(targets[0], 5):
         return _WRONG_TARGET
+    if not np.isclose(targets[1], 2):
+        return _WRONG_UNDERSAMPLING
     return None if smote.settings["k_neighbors"] == 3 else _WRONG_K
 
 
@@ -308,18 +362,18 @@ BUILD_LEAK_PROOF_PIPELINE = Estimator(
     name="build-leak-proof-pipeline",
     title="Build the pipeline",
     prompt="""
-        Build one unfitted pipeline that is safe to hand to `cross_val_score` with the
-        raw rows. Whatever the table's size, it should use SMOTE with 3 neighbours to
-        reach 5 majority rows per minority row, and then undersample at random to 2
-        per minority row. The model is logistic regression. The columns are in very
-        different units, so put a `StandardScaler` where it belongs.
+        Build an unfitted pipeline of four plain steps that is safe to hand to
+        `cross_val_score` with the raw rows. Whatever the table's size, it should use
+        SMOTE with 3 neighbours to reach 5 majority rows per minority row, and then
+        undersample at random to 2 per minority row. The model is logistic regression.
+        Every column is numeric, in very different units, so put one `StandardScaler`
+        where it belongs.
     """,
     solution=_leak_proof_pipeline,
     table=lambda rng: review.traceable_table(rng, np.repeat([0, 1], [120, 10])),
     review=_review_steps,
     hints=[
-        "There are four steps. Which of them measures distances, and what must come "
-        "before it?",
+        "Which step measures distances, and what must come before it?",
         "Both samplers take `ratio=`, and SMOTE takes `k_neighbors=`. Pass the steps "
         "to imbalanced-learn's `make_pipeline` in order, with the model last.",
     ],
@@ -328,8 +382,8 @@ BUILD_LEAK_PROOF_PIPELINE = Estimator(
         Mistake(
             review.NO_SCALER,
             _pipeline_with([1, 2, 3]),
-            "There is no `StandardScaler`. Scaling beforehand would let the validation "
-            "rows set the scale, so it has to be a step.",
+            "No step is a plain `StandardScaler`. It has to be one: scaling beforehand "
+            "would let the validation rows set the scale.",
         ),
         Mistake(
             review.SCALED_LATE,
@@ -347,8 +401,8 @@ BUILD_LEAK_PROOF_PIPELINE = Estimator(
         Mistake(
             _WRONG_TARGET,
             _pipeline_with(smote__ratio=None),
-            "The order is right, but a sampler's target is not. State each as majority "
-            "rows per minority row, so that it holds for any table.",
+            "The order is right, but SMOTE's target is not. State it as a ratio, so "
+            "that it holds for any table.",
             credit=0.5,
         ),
         Mistake(
@@ -356,6 +410,20 @@ BUILD_LEAK_PROOF_PIPELINE = Estimator(
             _pipeline_with(smote__k_neighbors=5),
             "Only the number of neighbours is left to set.",
             credit=0.75,
+        ),
+        Mistake(
+            _WRONG_UNDERSAMPLING,
+            _pipeline_with(randomundersampler__ratio=1),
+            "SMOTE's target is right, but the undersampler's is not. State it as a "
+            "ratio, so that it holds for any table.",
+            credit=0.5,
+        ),
+        Mistake(
+            _UPSIDE_DOWN,
+            _pipeline_with(smote__ratio=0.2, randomundersampler__ratio=0.5),
+            "Both targets are upside down. `ratio` counts majority rows per minority "
+            "row, and `sampling_strategy` the reverse.",
+            credit=0.5,
         ),
     ],
 )
@@ -385,53 +453,6 @@ def _leaking_recall(model: Any, X: np.ndarray, y: np.ndarray, folds: Any) -> Any
     return cross_val_score(model, X_balanced, y_balanced, cv=folds, scoring="recall")
 
 
-def _scoring_real_rows(model: Any, X: np.ndarray, y: np.ndarray, folds: Any) -> list:
-    rows, labels = _balance(_scaler_for(X)(X), y)
-    recalls = []
-    for train, validation in folds.split(rows, labels):
-        real = validation[validation < len(X)]
-        flagged = model.fit(rows[train], labels[train]).predict(rows[real])
-        recalls.append(flagged[labels[real] == 1].mean())
-    return recalls
-
-
-def _scaler_for(rows: np.ndarray) -> Callable:
-    return lambda other: (other - rows.mean(axis=0)) / rows.std(axis=0)
-
-
-def _balance(X: np.ndarray, y: np.ndarray) -> tuple:
-    from smotelab import SMOTE
-
-    return SMOTE(k_neighbors=3, random_state=0).fit_resample(X, y)
-
-
-def _loop_with(slip: str) -> Callable:
-    """A hand-written cross-validation that is right but for one slip."""
-
-    def variant(model: Any, X: np.ndarray, y: np.ndarray, folds: Any) -> list:
-        recalls = []
-        for train, validation in folds.split(X, y):
-            if slip == review.TRAINED_ON_ALL:
-                train = np.arange(len(X))
-            learnt_from = X if slip == review.SCALED_FIRST else X[train]
-            if slip == review.SCALED_LATE:
-                learnt_from = _balance(X[train], y[train])[0]
-            scale = np.asarray if slip == review.NO_SCALER else _scaler_for(learnt_from)
-            training = X[train], y[train]
-            if slip != review.NO_SMOTE:
-                training = _balance(*training)
-            model.fit(scale(training[0]), training[1])
-            rows, labels = X[validation], y[validation]
-            if slip == review.RESAMPLED_VALIDATION:
-                rows, labels = _balance(rows, labels)
-            if slip == review.OTHER_SCALE:
-                scale = _scaler_for(rows)
-            recalls.append(model.predict(scale(rows))[labels == 1].mean())
-        return recalls
-
-    return variant
-
-
 def _fold_cases(rng: np.random.Generator) -> list[tuple]:
     from sklearn.model_selection import StratifiedKFold
 
@@ -447,54 +468,18 @@ def _fold_cases(rng: np.random.Generator) -> list[tuple]:
     ]
 
 
-_HALF_MENDED = {
-    review.SCALED_FIRST: (
-        0.5,
-        "SMOTE is inside the folds now. But another step still learns from all the "
-        "rows, the validation rows included.",
-    ),
-    review.SCALED_LATE: (
-        0.5,
-        "Nothing leaks now, but the scaler runs after SMOTE, which therefore picks its "
-        "neighbours in the raw units.",
-    ),
-    review.RESAMPLED_VALIDATION: (
-        0.25,
-        "The training rows are clean, but the model is judged on synthetic rows. Leave "
-        "the validation rows as they are.",
-    ),
-    review.OTHER_SCALE: (
-        0.5,
-        "The validation rows reach the model on another scale than the training rows. "
-        "They should go through the scaler that the training rows fitted.",
-    ),
-    review.NO_SMOTE: (
-        0.0,
-        "The model sees no synthetic rows at all. Move SMOTE, rather than remove it, "
-        "and fit on what it returns.",
-    ),
-    review.NO_SCALER: (
-        0.25,
-        "The leak has gone, and so has the scaling. SMOTE still needs it.",
-    ),
-    review.TRAINED_ON_ALL: (
-        0.0,
-        "The model is fitted on every real row, including those that judge it.",
-    ),
-}
-
 MEND_LEAKING_FOLDS = Function(
     name="mend-leaking-folds",
     title="Find the bug: too good to be true",
     prompt="""
         `recall_in_each_fold` reports a fine recall, and the model then fails on new
         rows. Mend it, so that nothing is learnt from a validation row. It should
-        still standard-scale, use SMOTE to 1:1, fit the `model` that it is given, and
-        return one recall for each fold, in order.
+        still standard-scale once, then use SMOTE to 1:1, fit the `model` that it is
+        given, and return one recall for each of the given `folds`, in order.
 
         `X` and `y` are NumPy arrays, the rare label is 1, and `folds` is a
-        `StratifiedKFold`. Use a pipeline or a loop, and import what you need. The
-        check passes in a model that notes every row it is shown.
+        `StratifiedKFold`. Use imbalanced-learn's pipeline or a loop, and import what
+        you need. The check passes in a model that notes every row it is shown.
     """,
     solution=recall_in_each_fold,
     buggy=_leaking_recall,
@@ -518,17 +503,7 @@ MEND_LEAKING_FOLDS = Function(
             "Some synthetic training rows have a parent in the validation fold, and "
             "that fold holds synthetic rows too. SMOTE still runs before the split.",
         ),
-        Mistake(
-            review.SCORED_REAL_ROWS,
-            _scoring_real_rows,
-            "You score on real rows now, but their children are still among the "
-            "training rows. Which rows is SMOTE given?",
-            credit=0.25,
-        ),
-        *(
-            Mistake(slip, _loop_with(slip), message, credit)
-            for slip, (credit, message) in _HALF_MENDED.items()
-        ),
+        *PIPELINE_MISTAKES,
     ],
 )
 

@@ -195,6 +195,20 @@ ROC_POINT_TO_PRECISION = Calculation(
             "{answer} is the share of alarms that are false. Precision is the rest.",
             credit=0.5,
         ),
+        Mistake(
+            "gave the share of honest payments left alone",
+            lambda alarm_rate: 1 - alarm_rate,
+            "{answer} is a share of the honest payments. Precision is a share of the "
+            "alarms.",
+        ),
+        Mistake(
+            "took every fraud as caught",
+            lambda alarm_rate, n_rare, n_common: _precision_at(
+                1, alarm_rate, n_rare, n_common
+            ),
+            "You count all {n_rare} frauds as flagged. Some are missed.",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -287,10 +301,10 @@ def labels_and_risks(rng: np.random.Generator, n_rows: int) -> tuple:
 
 def _bill_cases(rng: np.random.Generator) -> list[tuple]:
     tables = [labels_and_risks(rng, n_rows) for n_rows in (8, 20, 40, 60)]
-    # Each threshold is one row's very risk, which tells > from >=.
+    # Each threshold is the very risk of a common or a rare row, which tells > from >=.
     return [
-        (y, risk, float(risk[0]), int(rng.integers(2, 5)), int(rng.integers(7, 20)))
-        for y, risk in tables
+        (y, risk, float(risk[y == label][0]), *rng.integers([2, 7], [5, 20]).tolist())
+        for (y, risk), label in zip(tables, (0, 1, 0, 1), strict=True)
     ]
 
 
@@ -337,6 +351,32 @@ WRITE_THRESHOLD_BILL = Function(
             "That is the cost per row. Return the total.",
             credit=0.5,
         ),
+        Mistake(
+            "left out rows at the threshold",
+            lambda y, risk, threshold, *costs: bill_at_threshold(
+                y[risk != threshold], risk[risk != threshold], threshold, *costs
+            ),
+            "A rare row whose risk equals the threshold is not flagged, so it is a "
+            "miss. Your bill leaves it out.",
+            credit=0.75,
+        ),
+        Mistake(
+            "kept the lesson's prices",
+            lambda y, risk, threshold, *costs: bill_at_threshold(
+                y, risk, threshold, 1, 5
+            ),
+            "You charge the bank's 1 and 5. Use the costs that are passed in.",
+            credit=0.5,
+        ),
+        Mistake(
+            "charged for right alarms",
+            lambda y, risk, threshold, alarm_cost, miss_cost: (
+                bill_at_threshold(y, risk, threshold, alarm_cost, miss_cost)
+                + alarm_cost * np.sum(y[risk > threshold])
+            ),
+            "You charge for every alarm. One on a rare row is not false.",
+            credit=0.5,
+        ),
     ],
 )
 
@@ -359,11 +399,20 @@ def _search_with(pick: Callable) -> Callable:
     )
 
 
+def _first_dip(candidates: np.ndarray, bills: list) -> float:
+    return candidates[np.argmax(np.diff(bills, append=np.inf) >= 0)]
+
+
 def _search_cases(rng: np.random.Generator) -> list[tuple]:
     candidates = np.arange(5, 95, 5) / 100 + 0.005  # never equal to a risk
     tie = np.array([0, 0, 1]), np.array([0.1, 0.2, 0.8]), np.array([0.15, 0.3, 0.6]), 4
     drawn = [(*labels_and_risks(rng, 80), candidates, cost) for cost in (2, 3, 6, 12)]
-    return [*drawn, tie]
+    # The bills are 3, 5, 4 and 2, so the first dip is not the lowest.
+    cuts = np.array([0.05, 0.15, 0.35, 0.55])
+    dips = np.array([1, 0, 0, 0, 1]), np.array([0.1, 0.2, 0.4, 0.5, 0.9]), cuts, 2
+    # Here a cheap miss changes the winner.
+    cheap = np.array([1, 0, 0, 1]), np.array([0.1, 0.2, 0.3, 0.9]), cuts[[0, 2]], 1
+    return [*drawn, tie, dips, cheap]
 
 
 WRITE_THRESHOLD_SEARCH = Function(
@@ -415,6 +464,29 @@ WRITE_THRESHOLD_SEARCH = Function(
             lambda y, risk, candidates, _: cheapest_threshold(y, risk, candidates, 1),
             "You find the fewest errors, as if a miss cost 1. Use `miss_cost`.",
         ),
+        Mistake(
+            "stopped at the first dip",
+            _search_with(_first_dip),
+            "You stop when the bill stops falling. It can fall again further on.",
+            credit=0.5,
+        ),
+        Mistake(
+            "kept the lesson's price",
+            lambda y, risk, candidates, _: cheapest_threshold(y, risk, candidates, 5),
+            "You charge the bank's 5 for a miss. Use `miss_cost`.",
+            credit=0.5,
+        ),
+        Mistake(
+            "swapped the costs",
+            lambda y, risk, cuts, cost: cheapest_threshold(y, risk, cuts, 1 / cost),
+            "You charge `miss_cost` for false alarms. A miss is an unflagged rare row.",
+        ),
+        Mistake(
+            "used the formula",
+            lambda y, risk, cuts, cost: cuts[abs(cuts - _break_even(1, cost)).argmin()],
+            "That is the candidate nearest to the formula's threshold. These risks may "
+            "not be trustworthy, so count each candidate's mistakes.",
+        ),
     ],
 )
 
@@ -440,6 +512,12 @@ def _scored_by(metric: str, column: int) -> Callable:
         return getattr(metrics, metric)(y_test, model.predict_proba(X_test)[:, column])
 
     return variant
+
+
+def _scored_by_confidence(model: Any, X_test: np.ndarray, y_test: np.ndarray) -> float:
+    from sklearn.metrics import average_precision_score
+
+    return average_precision_score(y_test, model.predict_proba(X_test).max(axis=1))
 
 
 def _fitted_model_cases(rng: np.random.Generator) -> list[tuple]:
@@ -489,6 +567,13 @@ MEND_ONE_POINT_CURVE = Function(
             _scored_by("roc_auc_score", 1),
             "The risks are right, but that is the area under the ROC curve.",
             credit=0.5,
+        ),
+        Mistake(
+            "took the larger probability",
+            _scored_by_confidence,
+            "You rank by how sure the model is of either label. Rank by the rare one's "
+            "chance.",
+            credit=0.25,
         ),
     ],
 )

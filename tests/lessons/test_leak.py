@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import recall_score, roc_auc_score
-from sklearn.model_selection import train_test_split
+from sklearn.model_selection import StratifiedKFold, train_test_split
 
 from smotelab import SMOTE
 from smotelab.datasets import two_clouds
@@ -53,3 +53,11 @@ def test_on_noise_a_forest_gains_far_more_than_a_linear_model():
     assert leaked.min() > 0.95
     assert abs(honest.mean() - 0.5) < 0.08
     assert over_seeds(LogisticRegression(), roc_auc_score, 0)[0].max() < 0.75
+
+
+def test_only_fold_four_of_the_explorer_holds_out_no_real_rare_row():
+    X, y = two_clouds(60, 10, seed=1)
+    rows, labels = SMOTE(k_neighbors=3, random_state=0).fit_resample(X, y)
+    splits = StratifiedKFold(5, shuffle=True, random_state=0).split(rows, labels)
+    has_real = [y[held[held < len(X)]].any() for _, held in splits]
+    assert has_real == [True, True, True, False, True]

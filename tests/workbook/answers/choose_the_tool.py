@@ -5,10 +5,17 @@ from imblearn.over_sampling import SMOTE, RandomOverSampler
 from sklearn.preprocessing import MinMaxScaler, StandardScaler, scale
 from sklearn.utils import shuffle
 
+
+def scaled_twice(X, y):
+    rows, labels = SMOTE(k_neighbors=3).fit_resample(scale(X), y)
+    return scale(rows), labels
+
+
 RIGHT = {
     "write-training-scaler": [lambda a, b: StandardScaler().fit(a).transform(b)],
     "mend-scaling-order": [
         lambda X, y: SMOTE(k_neighbors=3).fit_resample(scale(X), y),
+        scaled_twice,
         lambda X, y: shuffle(
             *SMOTE(k_neighbors=3).fit_resample(pd.DataFrame(scale(X)), pd.Series(y))
         ),
@@ -18,6 +25,8 @@ RIGHT = {
 WRONG = {
     "mend-scaling-order": [
         lambda X, y: SMOTE(random_state=0).fit_resample(scale(X), y),
+        lambda X, y: SMOTE(k_neighbors=1).fit_resample(scale(X), y),
+        lambda X, y: SMOTE(k_neighbors=2).fit_resample(scale(X), y),
         lambda X, y: RandomOverSampler().fit_resample(scale(X), y),
         lambda X, y: SMOTE(k_neighbors=3).fit_resample(
             MinMaxScaler().fit_transform(X), y

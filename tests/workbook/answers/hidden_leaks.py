@@ -5,7 +5,7 @@ from imblearn.over_sampling import SMOTE
 from imblearn.pipeline import make_pipeline
 from sklearn.metrics import recall_score
 from sklearn.model_selection import GroupKFold, GroupShuffleSplit, cross_val_score
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import StandardScaler, scale
 
 
 def honest_bill(tuning, test, candidates):
@@ -50,6 +50,11 @@ RIGHT = {
 WRONG = {
     "mend-patient-leak": [
         patients_with(GroupKFold(4)),
+        patients_with(GroupKFold(6)),
+        lambda model, X, *rest: patients_by_hand(model, scale(X), *rest),
+        lambda model, X, y, scan, patient: patients_by_hand(
+            model, np.c_[X, patient], y, scan, patient
+        ),
         patients_with(GroupShuffleSplit(3, random_state=0)),
         patients_with(GroupKFold(3), scoring="roc_auc"),
     ]

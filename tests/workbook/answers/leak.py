@@ -40,6 +40,33 @@ def recalls(model, X, y, folds):
     return cross_val_score(model, X, y, cv=folds, scoring="recall")
 
 
+def printed_first(model, X, y, folds):
+    cross_val_score(safe(model), X, y, cv=folds, scoring="precision")
+    return recalls(safe(model), X, y, folds).round(2)
+
+
+def with_a_lambda_of_zero(model, X, y, folds):
+    scores = []
+    for train, validation in folds.split(X, y):
+        scaled = StandardScaler().fit(X[train]).transform(X)
+        rows, labels = SMOTE().fit_resample(scaled[train], y[train])
+        rows[-1] = rows[labels == 1][0]
+        flagged = model.fit(rows, labels).predict(scaled[validation])
+        scores.append(recall_score(y[validation], flagged))
+    return scores
+
+
+def smote_on_raw_rows(model, X, y, folds):
+    scores = []
+    for train, validation in folds.split(X, y):
+        scaler = StandardScaler().fit(X[train])
+        rows, labels = SMOTE().fit_resample(X[train], y[train])
+        model.fit(scaler.transform(rows), labels)
+        flagged = model.predict(scaler.transform(X[validation]))
+        scores.append(recall_score(y[validation], flagged))
+    return scores
+
+
 def imblearn_pipeline(over, under):
     return Pipeline(
         [
@@ -62,13 +89,26 @@ RIGHT = {
         by_hand,
         from_held_out_predictions,
         with_training_scores("test_score"),
+        printed_first,
+        with_a_lambda_of_zero,
+        # The second scaler undoes whatever the first one learnt.
+        lambda model, X, y, folds: recalls(safe(model), scale(X), y, folds),
     ],
 }
 
 WRONG = {
+    "write-leak-counter": [
+        lambda a, b, held: len(
+            {pair for pair in zip(a, b, strict=True) if set(pair) & set(held)}
+        )
+    ],
     "build-leak-proof-pipeline": [imblearn_pipeline(0.2, "auto"), LogisticRegression()],
     "mend-leaking-folds": [
         with_training_scores("train_score"),
+        smote_on_raw_rows,
+        lambda model, X, y, folds: recalls(
+            make_pipeline(SMOTE(), StandardScaler(), model), scale(X), y, folds
+        ),
         lambda model, X, y, folds: cross_val_score(safe(model), X, y, cv=folds),
         lambda model, X, y, folds: recalls(safe(model), X, y, folds.n_splits),
         lambda model, X, y, folds: recalls(safe(LogisticRegression()), X, y, folds),
