@@ -36,7 +36,7 @@ def undersampling_loss(n_majority: int, n_minority: int, ratio: float = 1) -> fl
 
 
 def count_for_ratio(n_majority: int, n_minority: int, ratio: float = 1) -> int:
-    """Minority rows to add to reach `ratio`:1: none if it is already met.
+    """Minority rows to add to reach `ratio`:1, or none if it is already met.
 
     >>> count_for_ratio(1_150, 50)
     1100

@@ -312,3 +312,8 @@ def test_find_column():
         find_column(table, "loan_risk")
     with pytest.raises(ValueError, match="no column 'y'; the columns are 'Loan"):
         find_column(table, "y")
+
+
+def test_as_text_keeps_the_lines_of_a_comment(read):
+    table = read('id,comment\n1,"Good. \r\n\r\nSee me."\n2,Fine\n', as_text=True)
+    assert table["comment"].tolist() == ["Good.\n\nSee me.", "Fine"]

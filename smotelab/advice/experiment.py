@@ -49,17 +49,29 @@ def compare(
 
     X is a DataFrame or an array, and may hold text and missing values.
 
-    estimator: a scikit-learn classifier or pipeline; logistic regression by default.
-    positive: the label to find; the rarer one by default.
-    groups: a column's name, or a value a row. Each group stays in one fold.
-    time: likewise. Models are then validated only on rows later than they saw.
-    cost_false_positive, cost_false_negative: what a false alarm and a miss cost.
-        Give one and the other is 1. Give neither and the aim is balanced accuracy.
-    keep: columns to use though they look like an identifier or a copy of the label.
-    folds: how many; fewer are used if the rare class needs it.
-    random_state: seeds the folds, the samplers and an unseeded estimator.
-    n_jobs: processes to use, as in joblib.
-    progress: whether to show a bar once the work has taken three seconds.
+    Parameters
+    ----------
+    estimator
+        A scikit-learn classifier or pipeline; logistic regression by default.
+    positive
+        The label to find; the rarer one by default.
+    groups
+        A column's name, or a value a row. Each group stays in one fold.
+    time
+        Likewise. Models are then validated only on rows later than they saw.
+    cost_false_positive, cost_false_negative
+        What a false alarm and a miss cost. Give one and the other is 1. Give neither
+        and the aim is balanced accuracy.
+    keep
+        Columns to use though they look like an identifier or a copy of the label.
+    folds
+        How many; fewer are used if the rare class needs it.
+    random_state
+        Seeds the folds, the samplers and an unseeded estimator.
+    n_jobs
+        Processes to use, as in joblib.
+    progress
+        Whether to show a bar once the work has taken three seconds.
     """
     for name, value, least in [("folds", folds, 2), ("random_state", random_state, 0)]:
         if not isinstance(value, int | np.integer) or value < least:

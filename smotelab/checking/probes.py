@@ -32,7 +32,7 @@ def run_probe(probe: Probe, answer: Any) -> Report:
     try:
         return probe(answer)
     except (Exception, SystemExit) as error:
-        return {"crash": describe_crash(error, getattr(answer, "__module__", None))}
+        return {"crash": describe_crash(error, "__main__")}  # a notebook's own name
 
 
 def describe_crash(error: BaseException, module: str | None) -> str:

@@ -11,6 +11,10 @@ def tidy(text: str) -> str:
     return " ".join(normalize("NFC", text).split())
 
 
+def tidy_each_line(text: str) -> str:
+    return "\n".join(map(tidy, text.strip().splitlines()))
+
+
 def _gist(text: str) -> str:
     return tidy(normalize("NFKC", text)).casefold().removesuffix(".")
 

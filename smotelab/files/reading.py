@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import zip_longest
 from os import PathLike
 from pathlib import Path
@@ -13,7 +13,7 @@ import pandas as pd
 from smotelab.files import sources
 from smotelab.files.columns import GAPS_AMONG_NUMBERS, Conventions, interpret
 from smotelab.files.layout import Layout, find_layout, without_footer
-from smotelab.files.names import tidy
+from smotelab.files.names import tidy, tidy_each_line
 from smotelab.files.numbers import IDENTIFIER, NUMBER, decimal_marks
 
 _TOO_WIDE = (
@@ -57,7 +57,8 @@ def read_table(
         content = text.encode()
         del text  # a large file is held once, not twice
         if as_text:
-            return _read_cells(content, layout).fillna("").reset_index(drop=True)
+            cells = _read_cells(content, layout, clean=tidy_each_line)
+            return cells.fillna("").reset_index(drop=True)
         conventions = Conventions(
             decimal or _proven_decimal(layout),
             dot_is_decimal=layout.separator != ";",
@@ -104,7 +105,11 @@ def _plain_columns(layout: Layout, conventions: Conventions) -> list[int]:
 
 
 def _read_cells(
-    content: bytes, layout: Layout, plain: Iterable[int] = (), decimal: str = "."
+    content: bytes,
+    layout: Layout,
+    plain: Iterable[int] = (),
+    decimal: str = ".",
+    clean: Callable[[str], str] = tidy,
 ) -> pd.DataFrame:
     """The named columns and the rows of data, indexed by their row in the file."""
     width = max(map(len, [layout.header, *layout.sample])) + 1
@@ -135,7 +140,7 @@ def _read_cells(
         raise
     cells.index += layout.header_row + 1
     for at in cells.select_dtypes(exclude="number"):
-        cells[at] = _tidied(cells[at])
+        cells[at] = _tidied(cells[at], clean)
     cells = cells.dropna(how="all")
     # Files that were joined end to end repeat their header.
     first = next(at for at, name in enumerate(layout.header) if name)
@@ -145,11 +150,11 @@ def _read_cells(
     return _named(cells, layout.header)
 
 
-def _tidied(cells: pd.Series) -> pd.Series:
+def _tidied(cells: pd.Series, clean: Callable[[str], str]) -> pd.Series:
     untidy = {
-        text: tidy(text) or None
+        text: clean(text) or None
         for text in cells.dropna().unique()
-        if text != tidy(text)
+        if text != clean(text)
     }
     return cells.mask(cells.isin(untidy), cells.map(untidy)) if untidy else cells
 

@@ -80,13 +80,6 @@ class Scorer:
             exercise, variant = item.exercise, variants[item.name]
             report = outcome.reports.get(question.variable, {"blank": True})
             verdict = _judged(exercise, variant["parameters"], variant["key"], report)
-            if verdict.mistake and isinstance(exercise, Function):
-                # The bug that was handed out is not the student's, and earns nothing.
-                given = (job.cells[place] for place in question.homes[-1:])
-                if any(
-                    _is_untouched(at, exercise, variant["parameters"]) for at in given
-                ):
-                    verdict = Verdict("unattempted", 0.0, "")
             failed = [place for place in question.homes if place in outcome.errors]
             if verdict.status == "unattempted" and failed:
                 message = f"In cell {failed[-1]}:\n{outcome.errors[failed[-1]]}"

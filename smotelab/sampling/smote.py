@@ -24,14 +24,19 @@ class SMOTE(Sampler):
 
     Parameters
     ----------
-    k_neighbors : how many of a row's nearest classmates can be its neighbour.
-    ratio : majority rows per minority row afterwards; 1 if no amount is given.
-    percentage : or, rows to add per 100 minority rows.
-    sampling_strategy : or, as in imbalanced-learn, 1 / ratio or {label: rows}.
-    categorical_features : columns whose numbers are only codes, as names,
-        positions or a mask.
-    random_state : a seed or a NumPy Generator.
+    k_neighbors
+        How many of a row's nearest classmates can be its neighbour.
+    ratio, percentage, sampling_strategy
+        The amount, stated one way at most: majority rows per minority row afterwards
+        (1 by default); rows to add per 100 minority rows; or, as in imbalanced-learn,
+        1 / ratio or {label: rows}.
+    categorical_features
+        Columns whose numbers are only codes, as names, positions or a mask.
+    random_state
+        A seed or a NumPy Generator.
 
+    Examples
+    --------
     >>> X, y = [[0], [1], [2], [10], [20]], [0, 0, 0, 1, 1]
     >>> smote = SMOTE(k_neighbors=1, random_state=0)
     >>> X_new, y_new = smote.fit_resample(X, y)

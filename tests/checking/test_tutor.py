@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
+from sklearn.pipeline import make_pipeline
 
-from smotelab import check, hint, progress, solution
+from smotelab import SMOTE, check, hint, progress, solution
 from smotelab.checking import Calculation, Mistake, Workbook
 from smotelab.checking.progress import FOLDER_VARIABLE
 from smotelab.checking.tutor import Tutor
@@ -198,3 +199,9 @@ def test_a_folder_that_cannot_be_written_does_not_stop_check(folder):
     (folder / ".smotelab/progress-v1").touch()
     assert check("one-new-point", POINT)
     assert progress().solved == {"one-new-point"}
+
+
+def test_a_pipeline_that_cannot_be_fitted_shows_no_librarys_line():
+    verdict = check("gappy-pipeline", make_pipeline(SMOTE(), SMOTE()))
+    assert verdict.status == "crashed"
+    assert verdict.message.startswith("TypeError")
