@@ -48,7 +48,7 @@ def to_plain(value: Any) -> Any:
             return float(part)
         if isinstance(part, Mapping):
             return {str(key): convert(part[key], depth + 1) for key in part}
-        if isinstance(part, list | tuple | range):
+        if isinstance(part, list | tuple | range | zip | map):
             return [convert(item, depth + 1) for item in part]
         return {UNREADABLE: "..." if part is ... else type(part).__name__}
 

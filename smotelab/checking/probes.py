@@ -37,7 +37,10 @@ def run_probe(probe: Probe, answer: Any) -> Report:
 
 def describe_crash(error: BaseException, module: str | None) -> str:
     """The error, after the last line that ran in the learner's own `module`."""
-    summary = traceback.format_exception_only(error)[-1].strip()[:600]
+    lines = traceback.format_exception_only(error)[-1].strip().splitlines()
+    if len(lines) > 6:  # scikit-learn quotes a whole traceback, with the cause last
+        lines = [lines[0], lines[-1]]
+    summary = "\n".join(lines)[:600]
     frames = zip(
         traceback.walk_tb(error.__traceback__),
         traceback.extract_tb(error.__traceback__),
@@ -163,10 +166,19 @@ class EstimatorProbe:
 
     def __call__(self, answer: Any) -> Report:
         from sklearn.base import clone
+        from sklearn.pipeline import Pipeline
 
         if isinstance(answer, type) or not hasattr(answer, "get_params"):
             return {"form": "Pass an estimator, such as the result of `make_pipeline`."}
         steps = [step for _, step in getattr(answer, "steps", [("", answer)])]
+        if any(isinstance(step, type | list) for step in steps):
+            advice = "Give each step by itself, with its brackets: `StandardScaler()`."
+            return {"form": advice}
+        if type(answer) is Pipeline and any(hasattr(s, "fit_resample") for s in steps):
+            advice = (
+                "scikit-learn's pipeline takes no sampler. Use imbalanced-learn's."
+            )
+            return {"form": advice}
         clone(answer).fit(copy.deepcopy(self.X), copy.deepcopy(self.y))
         return {
             "steps": [

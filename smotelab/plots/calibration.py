@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from smotelab.plots import marks
-from smotelab.plots.style import GREY, INK, PURPLE, drawing
+from smotelab.plots.style import AMBER, GREY, INK, REMEDIES, drawing
 
 # What `calibration_curve` returns: shares that burst, and mean predicted risks.
 Curves = Mapping[str, tuple[np.ndarray, np.ndarray]]
@@ -24,8 +24,9 @@ def too_high(curves: Curves) -> None:
     )
     title = "All three remedies promise bursts that never come"
     with drawing(title, alt, size=(8, 4.2)) as ax:
-        for (name, (burst, risk)), marker in zip(curves.items(), "osDv", strict=True):
-            ax.plot(risk, burst, marker=marker, markersize=5, linewidth=1.3, label=name)
+        for name, (burst, risk) in curves.items():
+            colour, marker = REMEDIES[name]
+            ax.plot(risk, burst, c=colour, marker=marker, ms=5, lw=1.3, label=name)
         _diagonal(ax, 0.4)
         ax.set(xlabel="predicted risk", ylabel="share that burst", xlim=(0, 1))
         marks.legend(ax, columns=5)
@@ -39,7 +40,7 @@ def repaired(true_risk: np.ndarray, raw: np.ndarray, corrected: np.ndarray) -> N
     shown = slice(1_500)
     title = "The correction brings the risks back to the truth"
     with drawing(title, alt, columns=2, size=(8, 4.2), sharey=True) as panels:
-        stages = {"undersampled": (raw, PURPLE), "then corrected": (corrected, INK)}
+        stages = {"undersampled": (raw, AMBER), "then corrected": (corrected, INK)}
         for ax, (name, (risk, colour)) in zip(panels, stages.items(), strict=True):
             ax.scatter(
                 risk[shown], true_risk[shown], s=9, color=colour, alpha=0.5, lw=0

@@ -6,17 +6,13 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import precision_recall_curve
 
-from smotelab.plots.style import AMBER, GREY, INK, PALE, PURPLE, SKY, drawing
+from smotelab.plots.style import PALE, REMEDIES, drawing
 
-# Colour, line and marker: the marker alone tells remedies apart.
-_LOOKS = {
-    "nothing": (INK, "-", "s"),
-    "tuned threshold": (INK, "none", "*"),
-    "class weights": (PURPLE, "-", "D"),
-    "undersampling": (AMBER, "--", "v"),
-    "oversampling": (GREY, ":", "P"),
-    "SMOTE": (SKY, "-", "p"),
-    "SMOTE + undersampling": (SKY, "--", "<"),
+_LINES = {
+    "tuned threshold": "none",  # its curve is that of "nothing"
+    "undersampling": "--",
+    "oversampling": ":",
+    "SMOTE + undersampling": "--",
 }
 
 
@@ -52,7 +48,7 @@ def plot_comparison(
 
 
 def _look(remedy: str) -> dict[str, Any]:
-    color, linestyle, marker = _LOOKS[remedy]
+    (color, marker), linestyle = REMEDIES[remedy], _LINES.get(remedy, "-")
     return {"color": color, "linestyle": linestyle, "marker": marker, "linewidth": 1.5}
 
 

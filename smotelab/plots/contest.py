@@ -6,16 +6,7 @@ import numpy as np
 import pandas as pd
 
 from smotelab.plots import marks
-from smotelab.plots.style import AMBER, GREY, INK, PALE, PURPLE, SKY, drawing
-
-# A remedy's colour and marker, as in the figure that `compare` draws in lesson 19.
-_LOOKS = {
-    "nothing": (INK, "s"),
-    "moved threshold": (INK, "*"),
-    "class weights": (PURPLE, "D"),
-    "undersampling": (AMBER, "v"),
-    "SMOTE": (SKY, "p"),
-}
+from smotelab.plots.style import GREY, PALE, REMEDIES, drawing
 
 
 def paper_curves(alone: np.ndarray, with_smote: np.ndarray) -> None:
@@ -31,7 +22,7 @@ def paper_curves(alone: np.ndarray, with_smote: np.ndarray) -> None:
     }
     with drawing(title, alt) as ax:
         for remedy, (name, points) in lines.items():
-            colour, marker = _LOOKS[remedy]
+            colour, marker = REMEDIES[remedy]
             ax.plot(
                 *points.T, color=colour, marker=marker, label=name, markevery=slice(-1)
             )
@@ -55,7 +46,7 @@ def pairs(without: np.ndarray, with_smote: np.ndarray) -> None:
             ("undersampling", "undersampling alone", without),
             ("SMOTE", "with SMOTE at 200%", with_smote),
         ):
-            colour, marker = _LOOKS[remedy]
+            colour, marker = REMEDIES[remedy]
             ax.scatter(areas, folds, color=colour, marker=marker, label=name, zorder=3)
         ax.set(xlabel="area under the curve", ylabel="fold", yticks=folds)
         ax.invert_yaxis()
@@ -80,7 +71,7 @@ def intervals(found: pd.Series, models: Sequence[str], remedies: Sequence[str]) 
                 ax.axhspan(row - 0.5, row + 0.5, color="#F4F4F4", zorder=0)
             ax.axvline(0, color=GREY, linewidth=1)
             for shift, remedy in zip((-0.27, 0, 0.27), remedies, strict=True):
-                colour, marker = _LOOKS[remedy]
+                colour, marker = REMEDIES[remedy]
                 mean, low, high = np.array([found[t, model, remedy] for t in tables]).T
                 ax.hlines(rows + shift, low, high, color=colour)
                 ax.scatter(mean, rows + shift, 28, colour, marker=marker, label=remedy)
@@ -105,7 +96,7 @@ def decisions(balanced: pd.DataFrame) -> None:
         )
         shifts = np.linspace(-0.16, 0.16, balanced.shape[1] - 1)
         for shift, remedy in zip([0, *shifts], balanced, strict=True):
-            colour, marker = _LOOKS[remedy]
+            colour, marker = REMEDIES[remedy]
             size = 150 if marker == "*" else 55
             ax.scatter(
                 balanced[remedy],

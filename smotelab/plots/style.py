@@ -10,6 +10,7 @@ from typing import Any
 import matplotlib.style
 from IPython.display import display
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN = "#0072B2", "#D55E00", "#009E73"
@@ -24,6 +25,19 @@ SYNTHETIC: dict[str, Any] = {"color": GREEN, "marker": "X", "label": "synthetic"
 # Series that are not kinds of row (models, remedies) avoid the three colours above.
 SERIES = [INK, PURPLE, AMBER, SKY, GREY]
 
+# A remedy keeps its colour and its marker too. The marker alone tells them apart.
+REMEDIES = {
+    "nothing": (INK, "s"),
+    "plain": (INK, "s"),
+    "tuned threshold": (INK, "*"),
+    "moved threshold": (INK, "*"),
+    "class weights": (PURPLE, "D"),
+    "undersampling": (AMBER, "v"),
+    "oversampling": (GREY, "P"),
+    "SMOTE": (SKY, "p"),
+    "SMOTE + undersampling": (SKY, "<"),
+}
+
 _DOTS_PER_INCH = 100
 _STYLE: dict[Any, Any] = {
     "font.size": 11,
@@ -34,7 +48,7 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
-    "axes.prop_cycle": matplotlib.cycler(color=SERIES),
+    "axes.prop_cycle": cycler(color=SERIES),
     "grid.color": "#EAEAEA",
     "legend.frameon": False,
     "lines.linewidth": 2,

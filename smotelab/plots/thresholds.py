@@ -13,7 +13,7 @@ from sklearn.metrics import (
 )
 
 from smotelab.plots import marks
-from smotelab.plots.style import AMBER, GREY, INK, PURPLE, drawing
+from smotelab.plots.style import AMBER, GREY, INK, REMEDIES, drawing
 
 _UNIT_SQUARE = {"xlim": (0, 1), "ylim": (0, 1.02)}
 
@@ -61,17 +61,19 @@ def same_curve(y: Any, risk: np.ndarray, smote_risk: np.ndarray, moved: float) -
         "precision than the plain model at 0.5."
     )
     decisions = [
-        ("plain, at 0.5", risk > 0.5, "o", INK, (8, 12)),
-        (f"plain, at {moved}", risk > moved, "o", INK, (12, 12)),
-        ("SMOTE, at 0.5", smote_risk > 0.5, "D", PURPLE, (-62, -22)),
+        ("plain, at 0.5", risk > 0.5, "plain", (8, 12)),
+        (f"plain, at {moved}", risk > moved, "plain", (12, 12)),
+        ("SMOTE, at 0.5", smote_risk > 0.5, "SMOTE", (-62, -22)),
     ]
     with drawing("SMOTE moves along the curve, and does not lift it", alt) as ax:
         for name, risks, dashes in (("plain", risk, "-"), ("SMOTE", smote_risk, "--")):
             precision, recall, _ = precision_recall_curve(y, risks)
-            ax.plot(recall[:-1], precision[:-1], dashes, linewidth=1.3, label=name)
-        for name, flagged, marker, colour, side in decisions:
+            colour, _ = REMEDIES[name]
+            ax.plot(recall[:-1], precision[:-1], dashes, c=colour, lw=1.6, label=name)
+        for name, flagged, remedy, side in decisions:
+            colour, marker = REMEDIES[remedy]
             at = recall_score(y, flagged), precision_score(y, flagged)
-            ax.scatter(*at, s=80, marker=marker, color=colour, ec="white", zorder=3)
+            ax.scatter(*at, s=110, marker=marker, color=colour, ec="white", zorder=3)
             marks.label(ax, at, name, side)
         ax.set(xlabel="recall", ylabel="precision", **_UNIT_SQUARE)
         marks.legend(ax)

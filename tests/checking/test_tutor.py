@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
+from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from smotelab import SMOTE, check, hint, progress, solution
@@ -201,7 +202,13 @@ def test_a_folder_that_cannot_be_written_does_not_stop_check(folder):
     assert progress().solved == {"one-new-point"}
 
 
-def test_a_pipeline_that_cannot_be_fitted_shows_no_librarys_line():
-    verdict = check("gappy-pipeline", make_pipeline(SMOTE(), SMOTE()))
-    assert verdict.status == "crashed"
-    assert verdict.message.startswith("TypeError")
+@pytest.mark.parametrize(
+    ("answer", "opening"),
+    [
+        (make_pipeline(SMOTE(), LogisticRegression()), "scikit-learn's pipeline"),
+        (make_pipeline(LogisticRegression), "Give each step"),
+        (make_pipeline(LogisticRegression()), "ValueError: Input X contains NaN"),
+    ],
+)
+def test_a_pipeline_that_cannot_be_fitted_shows_no_librarys_line(answer, opening):
+    assert check("gappy-pipeline", answer).message.startswith(opening)

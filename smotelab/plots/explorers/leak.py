@@ -54,11 +54,12 @@ def switch_leak(X: ArrayLike, y: ArrayLike, names: Sequence[str]) -> Explorer:
         canvas.points(place(table[labels == 1]), MINORITY, 6)
         canvas.rings(place(table[held_out[labels[held_out] == 1]]))
         n_leaks = leaks.any(axis=1).sum()
-        moral = (
-            "A line ties each to that parent: the model has had a look at the answers."
-            if n_leaks
-            else "The model has seen no trace of the rows that will judge it."
-        )
+        if when == _INSIDE:
+            moral = "The model has seen no trace of the rows that will judge it."
+        elif n_leaks:
+            moral = "A line ties each to that parent: the model has seen the answers."
+        else:
+            moral = "But its only rare validation rows are children of training rows."
         return canvas, (
             f"In fold {fold}, {n_leaks} of the {len(new)} synthetic training rows have "
             f"a parent among the validation rows. {moral}"
