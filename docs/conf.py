@@ -54,6 +54,15 @@ def keep_solutions_out_of_the_sidebar(app: Sphinx, tree: nodes.document) -> None
         app.env.metadata[app.env.docname].update(orphan=True, nosearch=True)
 
 
+def describe_figures(app: Sphinx, tree: nodes.document) -> None:
+    """myst-nb ignores a figure's alt metadata, but its plain text says the same."""
+    for bundle in tree.findall(nodes.container):
+        if bundle.get("nb_element") == "mime_bundle":
+            forms = {form["mime_type"]: form for form in bundle.children}
+            for image in bundle.findall(nodes.image):
+                image["alt"] = forms["text/plain"].astext()
+
+
 def write_mathml(writer: HTML5Translator, node: nodes.Element) -> None:
     """Browsers draw MathML themselves, so a formula needs no script or network."""
     block = isinstance(node, nodes.math_block)
@@ -64,4 +73,5 @@ def write_mathml(writer: HTML5Translator, node: nodes.Element) -> None:
 def setup(app: Sphinx) -> None:
     app.connect("source-read", add_sidebar)
     app.connect("doctree-read", keep_solutions_out_of_the_sidebar)
+    app.connect("doctree-read", describe_figures)
     app.add_html_math_renderer("mathml", (write_mathml, None), (write_mathml, None))

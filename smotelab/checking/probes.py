@@ -175,9 +175,7 @@ class EstimatorProbe:
             advice = "Give each step by itself, with its brackets: `StandardScaler()`."
             return {"form": advice}
         if type(answer) is Pipeline and any(hasattr(s, "fit_resample") for s in steps):
-            advice = (
-                "scikit-learn's pipeline takes no sampler. Use imbalanced-learn's."
-            )
+            advice = "scikit-learn's pipeline takes no sampler. Use imbalanced-learn's."
             return {"form": advice}
         clone(answer).fit(copy.deepcopy(self.X), copy.deepcopy(self.y))
         return {

@@ -207,7 +207,7 @@ def test_a_folder_that_cannot_be_written_does_not_stop_check(folder):
     [
         (make_pipeline(SMOTE(), LogisticRegression()), "scikit-learn's pipeline"),
         (make_pipeline(LogisticRegression), "Give each step"),
-        (make_pipeline(LogisticRegression()), "ValueError: Input X contains NaN"),
+        (make_pipeline(LogisticRegression(C=-1)), "sklearn.utils._param_validation"),
     ],
 )
 def test_a_pipeline_that_cannot_be_fitted_shows_no_librarys_line(answer, opening):
