@@ -93,7 +93,9 @@ class NeighbourSearch:
             self._searched = np.flatnonzero(self.copies)
             self.asked = np.flatnonzero(np.bincount(self._stand_in[rows]))
             points = points.take(self._searched)
-        self._shortlist = choose_shortlist(points, k, len(self.asked))
+        self._shortlist = choose_shortlist(
+            points, k, len(self.asked), classes is not None
+        )
 
     def stand_in(self, rows: NDArray) -> NDArray:
         return rows if self._stand_in is None else self._stand_in[rows]

@@ -11,7 +11,6 @@ from smotelab.sampling.points import Candidates, Points
 
 Pairs = tuple[NDArray, NDArray, NDArray]  # who asks, the other row, its score
 
-TILE = 1 << 20  # products held at once
 MOST_CANDIDATES = 1 << 18  # pairs held at once
 
 
@@ -22,8 +21,8 @@ class ProductShortlist:
     out of the first k. Where float32 makes that too many, float64 takes over.
     """
 
-    def __init__(self, points: Points, k: int) -> None:
-        self.points, self.k = points, k
+    def __init__(self, points: Points, k: int, tile: int) -> None:
+        self.points, self.k, self.tile = points, k, tile
         self.products = Products(points, k, np.float32)
         self.lock = Lock()
         is_small = len(points) <= 700 and points.numbers.size <= 50_000
@@ -60,7 +59,7 @@ class ProductShortlist:
         best = np.full((n_rows, n_groups), np.inf, products.table.dtype)
         reach = np.full(n_rows, np.inf, best.dtype)
         found, n_found = [], 0
-        for start, scores in products.tiles(rows):
+        for start, scores in products.tiles(rows, self.tile):
             # One pass keeps the least score in each group of the table's rows. The
             # best k + 1 groups hold k + 1 rows, so no neighbour lies beyond those.
             scores = scores.reshape(-1, n_groups * n_rows)
@@ -145,11 +144,11 @@ class Products:
 
         for_each(store, blocks(n_rows, n_columns, PART))
 
-    def tiles(self, rows: NDArray) -> Iterator[tuple[int, NDArray]]:
+    def tiles(self, rows: NDArray, size: int) -> Iterator[tuple[int, NDArray]]:
         """For each run of the table, its start and its scores, a column to a row."""
         queries = -2 * self.table[rows]
         queries[:, -1] = 1
-        step = self.n_groups * max(1, TILE // (len(rows) * self.n_groups))
+        step = self.n_groups * max(1, size // (len(rows) * self.n_groups))
         buffer = np.empty((min(step, len(self.table)), len(rows)), self.table.dtype)
         for start in range(0, len(self.table), step):
             run = self.table[start : start + step]

@@ -16,6 +16,8 @@ from smotelab.sampling.points import Candidates, Points
 from smotelab.sampling.products import ProductShortlist
 
 CALL_SECONDS = 80e-6  # what a call to the tree costs before it searches
+TILE = 1 << 20  # the most products that a thread holds at once
+TILE_SECONDS = 100e-6  # what a tile costs besides its products
 LONGEST_SEARCH = 3_600  # estimated seconds on one core
 
 
@@ -25,13 +27,18 @@ class Shortlist(Protocol):
     def __call__(self, rows: NDArray) -> Candidates: ...
 
 
-def choose_shortlist(points: Points, k: int, n_asked: int) -> Shortlist:
+def choose_shortlist(
+    points: Points, k: int, n_asked: int, is_whole_table: bool
+) -> Shortlist:
     """The quickest search for `n_asked` rows. The choice never changes the result."""
     n_rows, n_columns = points.numbers.shape
     if n_asked * n_rows * (n_columns + 16) < 30_000:
         return Everyone(n_rows)
+    # A small table should not need a working block many times its own size.
+    tile = min(TILE, max(BLOCK, points.numbers.size // 3)) if is_whole_table else TILE
     # Rough costs in seconds, as measured on one core.
-    pair = 0.4e-9 + 0.02e-9 * n_columns + 0.2e-9 * len(points.categories)
+    pair = 0.3e-9 + 0.02e-9 * n_columns + 0.2e-9 * len(points.categories)
+    pair += TILE_SECONDS / tile
     seconds = n_asked * n_rows * pair
     least_for_tree = n_rows * (n_columns + 10) * 30e-9 + n_asked * 1e-6
     if n_columns > 15:
@@ -50,7 +57,7 @@ def choose_shortlist(points: Points, k: int, n_asked: int) -> Shortlist:
             f"{n_columns + len(points.categories):,} columns, would take about "
             f"{seconds / 3_600:,.1f} hours. Undersample first, or use fewer columns."
         )
-    return tree or ProductShortlist(points, k)
+    return tree or ProductShortlist(points, k, tile)
 
 
 class Everyone:

@@ -34,9 +34,9 @@ LAYOUTS = {
     "sorted": lambda X, rng: np.sort(X, axis=0),
 }
 SEARCHES = {
-    "everyone": lambda points, k, n_asked: shortlists.Everyone(len(points)),
-    "tree": lambda points, k, n_asked: shortlists.TreeShortlist(points, k),
-    "products": lambda points, k, n_asked: products.ProductShortlist(points, k),
+    "everyone": lambda points, k, *_: shortlists.Everyone(len(points)),
+    "tree": lambda points, k, *_: shortlists.TreeShortlist(points, k),
+    "products": lambda points, k, *_: products.ProductShortlist(points, k, 20_000),
 }
 
 
@@ -73,7 +73,6 @@ def assert_exact(points, k):
 def test_each_search_equals_brute_force(search, layout, monkeypatch):
     monkeypatch.setattr(module, "choose_shortlist", SEARCHES[search])
     # Small limits, so that small tables span many tiles and overflow their blocks.
-    monkeypatch.setattr(products, "TILE", 20_000)
     monkeypatch.setattr(products, "MOST_CANDIDATES", 2_000)
     for n_rows, n_columns, k in (520, 2, 1), (290, 9, 5):
         assert_exact(Points(lay_out(layout, n_rows, n_columns), [], 0), k)
@@ -138,8 +137,8 @@ def test_many_copies_cost_no_more_than_a_few(monkeypatch):
     assert sum(measured) < 20_000
 
 
-def small_blocks(points, k, n_asked):
-    shortlist = products.ProductShortlist(points, k)
+def small_blocks(points, k, *_):
+    shortlist = products.ProductShortlist(points, k, shortlists.TILE)
     shortlist.rows_at_once = 100
     return shortlist
 
@@ -169,4 +168,4 @@ def test_the_thread_limit_is_obeyed_and_restored():
 def test_a_search_that_would_take_hours_is_refused():
     numbers = np.broadcast_to(0.0, (5_000_000, 100))
     with pytest.raises(ValueError, match="5,000,000 rows.*hours"):
-        shortlists.choose_shortlist(Points(numbers, [], 0), 5, len(numbers))
+        shortlists.choose_shortlist(Points(numbers, [], 0), 5, len(numbers), True)
