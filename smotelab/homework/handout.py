@@ -1,8 +1,8 @@
 """One student's notebook."""
 
+import json
 import re
 
-import nbformat.v4 as notebooks
 import numpy as np
 
 from smotelab.checking import Calculation, Choice, Estimator, Exercise, Function
@@ -12,6 +12,7 @@ from smotelab.homework.roster import Student
 from smotelab.homework.tables import spell_points
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+_FORMAT = {"nbformat": 4, "nbformat_minor": 5}
 _INSTRUCTIONS = """\
 Each student has their own numbers, so work in this copy and hand it in as an \
 `.ipynb` file.
@@ -43,6 +44,13 @@ def _form(exercise: Exercise, parameters: Parameters, key: object) -> str:
     return ", estimator=True" * isinstance(exercise, Estimator)
 
 
+def _cell(kind: str, source: str, name: str) -> dict[str, object]:
+    """Plain JSON: nbformat would validate each cell, doubling the time to assign."""
+    unrun = {"execution_count": None, "outputs": ()} if kind == "code" else {}
+    lines = source.splitlines(keepends=True)
+    return {"cell_type": kind, "id": name, "metadata": {}, "source": lines, **unrun}
+
+
 def points_text(points: float) -> str:
     return f"{spell_points(points)} point{'s' * (points != 1)}"
 
@@ -59,8 +67,8 @@ def render(assignment: Assignment, student: Student, variants: Variants) -> str:
         "from smotelab.homework import check_form"
     )
     cells = [
-        notebooks.new_markdown_cell(opening, id="title"),
-        notebooks.new_code_cell(set_up, id="set-up"),
+        _cell("markdown", opening, "title"),
+        _cell("code", set_up, "set-up"),
     ]
     for number, item in enumerate(assignment.items, start=1):
         exercise, variant = item.exercise, variants[item.name]
@@ -71,7 +79,7 @@ def render(assignment: Assignment, student: Student, variants: Variants) -> str:
         gap = "\n\n\n" if "def " in starter else "\n\n"
         form = _form(exercise, parameters, variant["key"])
         answer = f"{starter}{gap}check_form({exercise.variable}{form})"
-        cells.append(notebooks.new_markdown_cell(question, id=f"question-{number}"))
-        cells.append(notebooks.new_code_cell(answer, id=f"answer-{number}"))
-    notebook = notebooks.new_notebook(cells=cells, metadata={"kernelspec": _KERNEL})
-    return notebooks.writes(notebook) + "\n"
+        cells.append(_cell("markdown", question, f"question-{number}"))
+        cells.append(_cell("code", answer, f"answer-{number}"))
+    notebook = {"cells": cells, "metadata": {"kernelspec": _KERNEL}, **_FORMAT}
+    return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"

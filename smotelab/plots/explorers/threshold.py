@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.metrics import confusion_matrix
 
 from smotelab.formulas import cost_threshold
 from smotelab.plots.explorers.canvas import Canvas, Frame
@@ -33,9 +32,9 @@ def _draw_matrix(canvas: Canvas, counts: np.ndarray) -> None:
 def move_threshold(y: ArrayLike, risk: ArrayLike) -> Explorer:
     """Flag the rows whose predicted `risk` is above a threshold, and count the cost."""
     rare, risks = np.asarray(y) == 1, np.asarray(risk)
-    matrices = np.array(
-        [confusion_matrix(rare, risks > at, labels=[False, True]) for at in _THRESHOLDS]
-    )
+    # Each row's cell of the confusion matrix, numbered from 0 to 3.
+    cells = (2 * rare + (risks > at) for at in _THRESHOLDS)
+    matrices = np.array([np.bincount(at, minlength=4).reshape(2, 2) for at in cells])
 
     def draw(threshold: float, miss: int, alarm: int) -> tuple[Canvas, str]:
         costs = miss * matrices[:, 1, 0] + alarm * matrices[:, 0, 1]
