@@ -43,7 +43,7 @@ OTHERS = [
 NUMBERS_ONLY = OTHERS[2:]  # in imbalanced-learn
 CLEANERS = OTHERS[-2:]
 # imbalanced-learn's cleaners need over a minute on these.
-TOO_SLOW_TO_CLEAN = [SHAPES[3], SHAPES[4], SHAPES[5]]
+TOO_SLOW_TO_CLEAN = [SHAPES[3], SHAPES[4]]
 
 clock = time.perf_counter
 

@@ -9,7 +9,11 @@ from smotelab.checking import Workbook
 from smotelab.checking.exercise import fill
 
 ROOT = Path(__file__).resolve().parent.parent
-SET_UP = "import numpy as np\n\nfrom smotelab import check, hint, progress, solution"
+SET_UP = """\
+# Run this cell first, each time that you open the workbook.
+import numpy as np
+
+from smotelab import check, hint, progress, solution"""
 
 
 def lessons() -> list[Path]:
@@ -33,8 +37,8 @@ def render(workbook: Workbook, *, solved: bool) -> NotebookNode:
         opening += f". Try the [blank workbook](../{file_name}) first."
     else:
         opening += (
-            f" and takes an estimated {workbook.minutes} minutes. Run the next cell "
-            "first. Then answer in each exercise's cell, and run it to be checked."
+            f" and takes an estimated {workbook.minutes} minutes. Answer in each "
+            "exercise's cell, and run it to be checked."
         )
     cells = [new_markdown_cell(opening, id="title"), new_code_cell(SET_UP, id="set-up")]
 

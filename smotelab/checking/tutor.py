@@ -65,7 +65,7 @@ class Tutor:
         """A worked answer to an exercise. Looking does not mark it as solved."""
         exercise = self.find(name)
         code = exercise.solution_code(exercise.parameters())
-        return Note("Solution", "Run this in the exercise's cell to see why.", code)
+        return Note("Solution", "Check it to see the explanation.", code)
 
     def progress(
         self, folder: str | Path | None = None, *, lesson: int | None = None
