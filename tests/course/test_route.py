@@ -5,7 +5,7 @@ import re
 import nbformat
 
 from smotelab.workbook import WORKBOOKS
-from tools.workbooks import lessons
+from tools.workbooks import ROOT, lessons
 
 
 def prose(path):
@@ -25,3 +25,11 @@ def test_the_route_gives_each_lessons_title_link_and_minutes():
         practice = workbook_minutes.get(path.stem, "none")
         expected.append(f"| {entry} | {minutes} | {practice} |")
     assert re.findall(r"^\| \[?\d\d\. .*", prose(start), re.MULTILINE) == expected
+
+
+def test_the_readme_counts_the_exercises_and_lists_every_lesson():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert f" {sum(len(book.exercises) for book in WORKBOOKS)} checked" in readme
+    for path in lessons():
+        title = prose(path).splitlines()[0].removeprefix("# ")
+        assert f"[{title}](notebooks/{path.name})" in readme
