@@ -7,6 +7,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from smotelab.checking import Workbook
 from smotelab.checking.exercise import fill
+from smotelab.checking.listing import followed_by
 
 ROOT = Path(__file__).resolve().parent.parent
 SET_UP = """\
@@ -46,8 +47,7 @@ def render(workbook: Workbook, *, solved: bool) -> NotebookNode:
         name, parameters = exercise.name, exercise.parameters()
         question = f"## {number}. {exercise.title}\n\n{exercise.question(parameters)}"
         write = exercise.solution_code if solved else exercise.starter_code
-        gap = "\n\n\n" if "def " in write(parameters) else "\n\n"
-        code = f'{write(parameters)}{gap}check("{name}", {exercise.variable})'
+        code = followed_by(write(parameters), f'check("{name}", {exercise.variable})')
         cells.append(new_markdown_cell(question, id=f"{name}-question"))
         cells.append(new_code_cell(code, id=name))
         if not solved:

@@ -29,6 +29,12 @@ class Listing:
         return f"{steps}\n{variable} = {result}".strip()
 
 
+def followed_by(code: str, call: str) -> str:
+    """An answer's code and then the call that checks it, spaced as PEP 8 asks."""
+    gap = "\n\n\n" if "def " in code else "\n\n"
+    return f"{code}{gap}{call}"
+
+
 @cache
 def listing(function: Callable) -> Listing:
     lines = dedent(inspect.getsource(function)).splitlines()

@@ -7,6 +7,7 @@ import numpy as np
 
 from smotelab.checking import Calculation, Choice, Estimator, Exercise, Function
 from smotelab.checking.exercise import Parameters
+from smotelab.checking.listing import followed_by
 from smotelab.homework.assignment import Assignment, Variants
 from smotelab.homework.roster import Student
 from smotelab.homework.tables import spell_points
@@ -76,9 +77,8 @@ def render(assignment: Assignment, student: Student, variants: Variants) -> str:
         heading = f"## {number}. {exercise.title} ({points_text(item.points)})"
         question = f"{heading}\n\n{exercise.question(parameters)}"
         starter = exercise.starter_code(parameters)
-        gap = "\n\n\n" if "def " in starter else "\n\n"
         form = _form(exercise, parameters, variant["key"])
-        answer = f"{starter}{gap}check_form({exercise.variable}{form})"
+        answer = followed_by(starter, f"check_form({exercise.variable}{form})")
         cells.append(_cell("markdown", question, f"question-{number}"))
         cells.append(_cell("code", answer, f"answer-{number}"))
     notebook = {"cells": cells, "metadata": {"kernelspec": _KERNEL}, **_FORMAT}

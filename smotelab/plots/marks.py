@@ -57,6 +57,11 @@ def label(
     ax.annotate(text, tuple(at), offset, textcoords="offset points", **options)
 
 
+def spell_row(row: np.ndarray) -> str:
+    """A row as the worked examples write it: [2.58, 0.808, 0.592]."""
+    return "[" + ", ".join(f"{value + 0:g}" for value in row.round(4)) + "]"
+
+
 def flagged_region(ax: Axes, model: Any) -> None:
     """Shade where a fitted two-column model predicts 1, within the present limits."""
     across, up = np.meshgrid(

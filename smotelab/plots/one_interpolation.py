@@ -3,11 +3,8 @@
 import numpy as np
 
 from smotelab.plots import marks
+from smotelab.plots.marks import spell_row
 from smotelab.plots.style import GREY, INK, MINORITY, SYNTHETIC, drawing
-
-
-def _spell(row: np.ndarray) -> str:
-    return "[" + ", ".join(f"{value:g}" for value in row) + "]"
 
 
 def arrow_and_dot(
@@ -16,8 +13,8 @@ def arrow_and_dot(
     title = "The step heads for the neighbour; reversed, it heads away"
     alt = (
         "Irregularity against size. An arrow runs from the parent toward the neighbour "
-        f"and stops at the new row, {_spell(new)}. A grey arrow of the same length "
-        f"runs the opposite way, to {_spell(reversed_row)}."
+        f"and stops at the new row, {spell_row(new)}. A grey arrow of the same length "
+        f"runs the opposite way, to {spell_row(reversed_row)}."
     )
     rows = {"parent": x, "neighbour": neighbour, "new row": new}
     rows["reversed: wrong"] = reversed_row
@@ -29,7 +26,7 @@ def arrow_and_dot(
         marks.points(ax, [start, end], MINORITY, label="malignant", s=150, zorder=6)
         marks.points(ax, right, SYNTHETIC, s=150, zorder=6)
         for name, row in rows.items():
-            marks.label(ax, row[[0, -1]], f"{name}\n{_spell(row)}", (8, 6))
+            marks.label(ax, row[[0, -1]], f"{name}\n{spell_row(row)}", (8, 6))
         ax.update_datalim([wrong + (wrong - start) / 3, end + (end - start) / 2])
         ax.margins(y=0.12)
         ax.set(xlabel="size (cm)", ylabel="irregularity")

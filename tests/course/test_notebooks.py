@@ -9,6 +9,7 @@ import nbformat
 import pytest
 
 from smotelab.workbook import WORKBOOKS
+from tests.course.reading import cells, prose
 from tools.readme_figure import README_FIGURE, stored_figure
 from tools.workbooks import ROOT, lessons, render, workbook_path
 
@@ -21,16 +22,6 @@ PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]
 def each(paths):
     ids = [path.relative_to(ROOT).as_posix() for path in paths]
     return pytest.mark.parametrize("path", paths, ids=ids)
-
-
-def cells(path, kind):
-    return [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == kind]
-
-
-def prose(path):
-    if path.suffix == ".md":
-        return path.read_text(encoding="utf-8")
-    return "\n\n".join(cell.source for cell in cells(path, "markdown"))
 
 
 def outputs(path):

@@ -2,15 +2,9 @@
 
 import re
 
-import nbformat
-
 from smotelab.workbook import WORKBOOKS
+from tests.course.reading import prose
 from tools.workbooks import ROOT, lessons
-
-
-def prose(path):
-    cells = nbformat.read(path, 4).cells
-    return "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
 
 
 def test_the_route_gives_each_lessons_title_link_and_minutes():

@@ -8,12 +8,9 @@ from numpy.typing import ArrayLike
 from smotelab.formulas import interpolate
 from smotelab.plots.explorers.canvas import Canvas, Frame
 from smotelab.plots.explorers.widget import Control, Explorer
+from smotelab.plots.marks import spell_row
 from smotelab.plots.style import GREEN, MAJORITY, MINORITY, SYNTHETIC
 from smotelab.sampling import SMOTE
-
-
-def _spell(point: np.ndarray) -> str:
-    return "[" + ", ".join(f"{value + 0:g}" for value in point.round(4)) + "]"
 
 
 def walk_lambda(
@@ -36,9 +33,9 @@ def walk_lambda(
         canvas.points(at, SYNTHETIC, 7)
         canvas.text(first[0], first[1] - 15, "parent")
         canvas.text(second[0], second[1] + 26, "neighbour")
-        sentence = f"{_spell(ends[0])} + {lam:g} × {_spell(ends[1] - ends[0])}"
+        sentence = f"{spell_row(ends[0])} + {lam:g} × {spell_row(ends[1] - ends[0])}"
         copy = " That is a copy of a real row." * (lam in (0, 1))
-        return canvas, f"{sentence} = {_spell(new)}.{copy}"
+        return canvas, f"{sentence} = {spell_row(new)}.{copy}"
 
     shares = [step / 20 for step in range(21)]
     return Explorer("Walk λ along the arrow", draw, Control("λ", shares, start))
