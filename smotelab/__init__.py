@@ -35,6 +35,8 @@ __all__ = list(_MODULE_OF)
 
 
 def __getattr__(name: str) -> Any:
+    if name in ("SMOTENC", "SMOTETomek", "SMOTEENN"):
+        return getattr(import_module("smotelab.sampling"), name)  # says what to write
     if name not in _MODULE_OF:
         raise AttributeError(f"module 'smotelab' has no attribute {name!r}")
     return getattr(import_module(f"smotelab.{_MODULE_OF[name]}"), name)

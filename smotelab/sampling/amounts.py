@@ -9,6 +9,16 @@ from smotelab.formulas import count_for_percentage, count_for_ratio, keep_count
 from smotelab.sampling.base import is_whole
 from smotelab.sampling.table import Table, quoted
 
+# imbalanced-learn's words, each with the test of whether it names a class of `size`.
+CLASS_WORDS = {
+    "auto": lambda size, smallest, largest: True,
+    "all": lambda size, smallest, largest: True,
+    "minority": lambda size, smallest, largest: size == smallest,
+    "majority": lambda size, smallest, largest: size == largest,
+    "not minority": lambda size, smallest, largest: size > smallest,
+    "not majority": lambda size, smallest, largest: size < largest,
+}
+
 
 def rows_to_add(
     table: Table, ratio: Any, percentage: Any, strategy: Any
@@ -66,24 +76,16 @@ def classes_to_clean(table: Table, strategy: Any) -> list[int]:
 
 
 def _classes_named(table: Table, strategy: Any) -> list[int]:
-    """The classes that one of imbalanced-learn's words picks; all, for an amount."""
-    smallest, largest = min(table.sizes), max(table.sizes)
-    size_ranges = {
-        "auto": (smallest, largest),
-        "all": (smallest, largest),
-        "minority": (smallest, smallest),
-        "majority": (largest, largest),
-        "not minority": (smallest + 1, largest),
-        "not majority": (smallest, largest - 1),
-    }
+    """The classes that a word such as "minority" names. A number or dict names all."""
     word = strategy if isinstance(strategy, str) else "all"
-    if word not in size_ranges:
+    if word not in CLASS_WORDS:
         raise ValueError(
             f"sampling_strategy has no setting {quoted(word)}. "
-            f"Its words are {', '.join(map(quoted, size_ranges))}."
+            f"Its words are {', '.join(map(quoted, CLASS_WORDS))}."
         )
-    low, high = size_ranges[word]
-    return [c for c, size in enumerate(table.sizes) if low <= size <= high]
+    is_named, sizes = CLASS_WORDS[word], table.sizes
+    smallest, largest = min(sizes), max(sizes)
+    return [c for c, size in enumerate(sizes) if is_named(size, smallest, largest)]
 
 
 def _check_one_amount(strategy: Any, **amounts: Any) -> None:
@@ -97,12 +99,35 @@ def _check_one_amount(strategy: Any, **amounts: Any) -> None:
 
 
 def _ratio(table: Table, ratio: Any, strategy: Any) -> float:
-    if not isinstance(strategy, str):
-        ratio = 1 / _number("sampling_strategy", strategy)
-    ratio = 1 if ratio is None else _number("ratio", ratio)
-    if ratio < 1:
+    """Majority rows for each minority row afterwards, from whichever was given."""
+    if ratio is not None:
+        return _given_ratio(ratio)
+    if isinstance(strategy, str):
+        return 1
+    minority_per_majority = _number("sampling_strategy", strategy)
+    if minority_per_majority > 1:
         _require_minority(table)
-    return ratio
+    return 1 / minority_per_majority
+
+
+def _given_ratio(ratio: Any) -> float:
+    # imbalanced-learn once called sampling_strategy "ratio". Old tutorials still do.
+    is_old_word = isinstance(ratio, str) and ratio in CLASS_WORDS
+    if is_old_word or isinstance(ratio, Mapping):
+        raise ValueError(
+            f"ratio must be a number, but it is {ratio!r}. Old versions of "
+            "imbalanced-learn had that setting under this name. "
+            f"Write sampling_strategy={ratio!r} instead."
+        )
+    number = _number("ratio", ratio)
+    if number < 1:
+        raise ValueError(
+            f"ratio={number:g} would make the minority class the majority, because "
+            "ratio is the number of majority rows for each minority row. "
+            f"For {number:g} minority rows for each majority row, as in old tutorials, "
+            f"write sampling_strategy={number:g} or ratio={1 / number:g}."
+        )
+    return number
 
 
 def _number(setting: str, value: Any, may_be_zero: bool = False) -> float:
@@ -110,10 +135,12 @@ def _number(setting: str, value: Any, may_be_zero: bool = False) -> float:
         number = float(value)
         if 0 < number < math.inf or (may_be_zero and number == 0):
             return number
-    wanted = "a number, 0 or more" if may_be_zero else "a number above 0"
-    if setting == "sampling_strategy":
-        wanted = f'"auto", a dict of class sizes or {wanted}'
-    raise ValueError(f"{setting} must be {wanted}, but it is {value!r}.")
+    wanted = {
+        "ratio": "a number, 1 or more",
+        "percentage": "a number, 0 or more",
+        "sampling_strategy": '"auto", a dict of class sizes or a number above 0',
+    }
+    raise ValueError(f"{setting} must be {wanted[setting]}, but it is {value!r}.")
 
 
 def _require_minority(table: Table) -> None:

@@ -1,19 +1,27 @@
 """What every sampler shares: the scikit-learn interface and its settings' checks."""
 
 from numbers import Integral
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
-from sklearn.utils import check_random_state
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin
+from sklearn.utils import Tags, TargetTags, check_random_state
 
 from smotelab.sampling.table import Table
+from smotelab.sampling.tags import ImblearnInputTags, ImblearnTags, SamplerTags
 
 Seed = int | np.random.Generator | np.random.RandomState | None
 
 
-class Sampler(BaseEstimator):
-    """An estimator that changes the rows of a training set."""
+class Sampler(OneToOneFeatureMixin, BaseEstimator):
+    """An estimator that changes the rows of a training set, and keeps its columns."""
+
+    # imbalanced-learn reads these two, in is_sampler and BalancedBaggingClassifier.
+    _estimator_type = "sampler"
+    _sampling_type: ClassVar[str]
+
+    _needs_distances = True  # if not, any values and sparse matrices are accepted
+    _makes_synthetic_rows = False  # if not, it has sample_indices_
 
     def fit_resample(self, X: Any, y: Any) -> tuple[Any, Any]:
         """Return a resampled X and y, and leave the given ones untouched."""
@@ -34,6 +42,17 @@ class Sampler(BaseEstimator):
 
     def _resample(self, table: Table) -> tuple[Any, Any]:
         raise NotImplementedError
+
+    def __sklearn_tags__(self) -> Tags:
+        takes_anything = not self._needs_distances
+        return ImblearnTags(
+            estimator_type="sampler",
+            target_tags=TargetTags(required=True),
+            input_tags=ImblearnInputTags(
+                sparse=takes_anything, string=takes_anything, allow_nan=takes_anything
+            ),
+            sampler_tags=SamplerTags(sample_indices=not self._makes_synthetic_rows),
+        )
 
 
 def generator(seed: Seed) -> np.random.Generator:
@@ -67,9 +86,10 @@ def check_neighbours(setting: str, k: Any, n_rows: int, owner: str) -> int:
         )
     if k >= n_rows:
         most = n_rows - 1
+        neighbours = "1 neighbour" if most == 1 else f"{most} neighbours"
+        usable = "1" if most == 1 else f"{most} or fewer"
         raise ValueError(
-            f"{owner} has {n_rows} rows, so each has only {most} "
-            f"neighbour{'s' * (most > 1)}, but {setting} is {k}. "
-            f"Use {most}{' or fewer' * (most > 1)}, or collect more rows."
+            f"{owner} has {n_rows} rows, so each has only {neighbours}, "
+            f"but {setting} is {k}. Use {usable}, or collect more rows."
         )
     return int(k)

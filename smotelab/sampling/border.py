@@ -1,4 +1,4 @@
-"""Two SMOTEs that favour the parents nearest to the other classes."""
+"""Two variants of SMOTE that prefer parents near the other classes."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from smotelab.sampling.base import Seed, check_neighbours
 from smotelab.sampling.features import Features
-from smotelab.sampling.neighbours import class_votes
+from smotelab.sampling.search import class_votes
 from smotelab.sampling.smote import SMOTE
 from smotelab.sampling.table import Table
 
@@ -19,6 +19,7 @@ class BorderlineSMOTE(SMOTE):
     belong to other classes, but not all of them: then it counts as noise.
     Afterwards `in_danger_indices` maps each grown class's label to the positions in
     X of those rows. The other parameters and `origin_` are as for SMOTE.
+    The algorithm to read is `smotelab.reference.borderline_smote`.
     """
 
     def __init__(
@@ -54,13 +55,13 @@ class BorderlineSMOTE(SMOTE):
     def _parent_weights(self, features: Features, class_: int) -> NDArray:
         table = features.table
         m = check_neighbours("m_neighbors", self.m_neighbors, len(table), "X")
-        strangers = count_strangers(features, class_, m)
-        in_danger = (m / 2 <= strangers) & (strangers < m)
+        n_others = count_other_classes(features, class_, m)
+        in_danger = (m / 2 <= n_others) & (n_others < m)
         if not in_danger.any():
-            n_noise = np.count_nonzero(strangers == m)
+            n_noise = np.count_nonzero(n_others == m)
             raise ValueError(
                 f"{table.name(class_)} has no row near the class boundary, so "
-                f"Borderline-SMOTE has no parents: {len(strangers) - n_noise:,} are "
+                f"Borderline-SMOTE has no parents: {len(n_others) - n_noise:,} are "
                 f"among their own class, and {n_noise:,} have only other classes "
                 "around them. Use SMOTE."
             )
@@ -74,6 +75,7 @@ class ADASYN(SMOTE):
     A minority row's share of the new rows is in proportion to how many of its
     `n_neighbors` nearest rows belong to other classes. `n_neighbors` is also
     SMOTE's k. The other parameters and `origin_` are as for SMOTE.
+    The algorithm to read is `smotelab.reference.adasyn`.
     """
 
     _k_setting = "n_neighbors"
@@ -96,20 +98,19 @@ class ADASYN(SMOTE):
         self.random_state = random_state
 
     def _parent_weights(self, features: Features, class_: int) -> NDArray:
-        strangers = count_strangers(features, class_, int(self.n_neighbors))
-        if not strangers.any():
+        n_others = count_other_classes(features, class_, int(self.n_neighbors))
+        if not n_others.any():
             raise ValueError(
                 f"{features.table.name(class_)} has no row near the class boundary: "
                 f"none has another class among its {self.n_neighbors} nearest "
                 "neighbours, so ADASYN has no hard rows to favour. Use SMOTE."
             )
-        return strangers
+        return n_others
 
 
-def count_strangers(features: Features, class_: int, k: int) -> NDArray:
+def count_other_classes(features: Features, class_: int, k: int) -> NDArray:
     """For each row of a class, how many of its k nearest rows are of other classes."""
     rows = features.table.rows_of(class_)
-    is_stranger = (features.table.classes != class_).view(np.uint8)
-    return class_votes(features.all_points(penalty_from=rows), is_stranger, k, rows)[
-        :, 1
-    ]
+    is_other = (features.table.classes != class_).view(np.uint8)
+    votes = class_votes(features.all_points(penalty_from=rows), is_other, k, rows)
+    return votes[:, 1]

@@ -8,23 +8,25 @@ from numpy.typing import NDArray
 from smotelab.sampling.amounts import classes_to_clean
 from smotelab.sampling.base import Sampler, check_neighbours
 from smotelab.sampling.features import Features
-from smotelab.sampling.neighbours import NeighbourSearch, class_votes
-from smotelab.sampling.points import Points
+from smotelab.sampling.search import Points, class_votes, in_tomek_link
 from smotelab.sampling.table import Table
 
 
 class Cleaner(Sampler):
-    """Removes the misfits from the classes that `sampling_strategy` names."""
+    """Removes rows that lie among other classes, from the classes that may lose any."""
+
+    _sampling_type = "clean-sampling"
 
     sampling_strategy: Any
     categorical_features: Any
 
     def _resample(self, table: Table) -> tuple[Any, Any]:
         may_lose = np.zeros(len(table.sizes), dtype=bool)
-        may_lose[classes_to_clean(table, self.sampling_strategy)] = True
+        cleaned = classes_to_clean(table, self.sampling_strategy)
+        may_lose[cleaned] = True
         rows = np.flatnonzero(may_lose[table.classes])
         points = Features(table, self.categorical_features).all_points()
-        removed = rows[self._misfits(points, table, rows)]
+        removed = rows[self._should_go(points, table, rows)]
         del points, rows  # make room for the result
         losses = np.bincount(table.classes[removed], minlength=len(table.sizes))
         if (erased := losses == table.sizes).any():
@@ -32,13 +34,15 @@ class Cleaner(Sampler):
             raise ValueError(
                 f"{table.name(class_)} would lose every row ({table.sizes[class_]:,}) "
                 f"to {type(self).__name__}, because each lies among other classes. "
-                "Spare it: list only the other labels in sampling_strategy."
+                "To keep it, list only the other labels in sampling_strategy."
             )
+        n_kept = {c: table.sizes[c] - int(losses[c]) for c in cleaned}
+        self.sampling_strategy_ = table.by_label(n_kept)
         self.sample_indices_ = np.delete(np.arange(len(table)), removed)
         return table.select(self.sample_indices_)
 
-    def _misfits(self, points: Points, table: Table, rows: NDArray) -> NDArray:
-        """For each of `rows`, whether it should go."""
+    def _should_go(self, points: Points, table: Table, rows: NDArray) -> NDArray:
+        """For each of `rows`, whether to remove it."""
         raise NotImplementedError
 
 
@@ -49,6 +53,7 @@ class TomekLinks(Cleaner):
     With `sampling_strategy="auto"` the smallest class keeps its rows, unless all
     classes are the same size; "all" removes both ends, and a list names the classes
     to clean. Afterwards `sample_indices_` holds the positions of the rows that stay.
+    The algorithm to read is `smotelab.reference.tomek_links`.
 
     >>> TomekLinks().fit([[0], [1], [5], [5.5]], [0, 0, 0, 1]).sample_indices_
     array([0, 1, 3])
@@ -60,22 +65,8 @@ class TomekLinks(Cleaner):
         self.sampling_strategy = sampling_strategy
         self.categorical_features = categorical_features
 
-    def _misfits(self, points: Points, table: Table, rows: NDArray) -> NDArray:
-        # Every link has an end outside the largest class, so start from those rows.
-        starts = np.flatnonzero(table.classes != np.argmax(table.sizes))
-        search = NeighbourSearch(points, 1, starts, table.classes)
-        linked = np.zeros(len(table), dtype=bool)
-
-        def find_links(block: NDArray, others: NDArray, distances: NDArray) -> None:
-            is_closest = distances == distances[:, :1]
-            is_rival = table.classes[others] != table.classes[block, None]
-            row, place = np.nonzero(is_closest & is_rival)
-            a, b = block[row], others[row, place]
-            mutual = search.closest_distance(b) == distances[row, place]
-            linked[a[mutual]] = linked[b[mutual]] = True
-
-        search.visit(find_links)
-        return linked[search.stand_in(rows)]
+    def _should_go(self, points: Points, table: Table, rows: NDArray) -> NDArray:
+        return in_tomek_link(points, table.classes)[rows]
 
 
 class EditedNearestNeighbours(Cleaner):
@@ -84,6 +75,7 @@ class EditedNearestNeighbours(Cleaner):
     `kind_sel="mode"` is Wilson's rule: a row goes if another class has more votes
     than its own. With "all", imbalanced-learn's default, one vote against is enough.
     `sampling_strategy` and `sample_indices_` are as for TomekLinks.
+    The algorithm to read is `smotelab.reference.edited_nearest_neighbours`.
 
     >>> X, y = [[0], [1], [2], [3], [8], [9], [10]], [0, 0, 0, 0, 1, 0, 1]
     >>> EditedNearestNeighbours().fit(X, y).sample_indices_
@@ -103,7 +95,7 @@ class EditedNearestNeighbours(Cleaner):
         self.sampling_strategy = sampling_strategy
         self.categorical_features = categorical_features
 
-    def _misfits(self, points: Points, table: Table, rows: NDArray) -> NDArray:
+    def _should_go(self, points: Points, table: Table, rows: NDArray) -> NDArray:
         if self.kind_sel not in ("mode", "all"):
             raise ValueError(
                 f'kind_sel must be "mode" or "all", but it is {self.kind_sel!r}.'

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from smotelab.sampling.base import is_whole
-from smotelab.sampling.points import Points, category_penalty
+from smotelab.sampling.polars_frames import is_polars, to_pandas
+from smotelab.sampling.search import Points
 from smotelab.sampling.table import Table, quoted
 
 LARGEST_EXACT_INTEGER = 2**53  # floats skip whole numbers beyond this
@@ -30,10 +31,14 @@ class Column(NamedTuple):
 
 
 class Features:
-    """X, checked. Plain numbers stay one `matrix`; other tables become `columns`."""
+    """X, checked for use in distances.
+
+    If all its columns hold one type of number, it is kept as one `matrix`. Otherwise
+    `matrix` is None, and `columns` holds each column by itself.
+    """
 
     def __init__(self, table: Table, categorical_features: Any) -> None:
-        X = table.X
+        self.X = X = to_pandas(table.X) if is_polars(table.X) else table.X
         if sparse.issparse(X):
             raise ValueError(
                 "X is a sparse matrix, and this sampler needs a dense one. Pass "
@@ -87,6 +92,23 @@ class Features:
             for position, values in enumerate(columns):
                 numbers[:, position] = _near_zero(values[rows])
         return numbers
+
+
+def category_penalty(numbers: NDArray) -> float:
+    """SMOTE-NC's Med²: the median of the numeric columns' standard deviations, squared.
+
+    Where that is zero, categories would not count at all, so the median is taken
+    over the columns that vary, and is 1 if none does.
+    """
+    # Sorted and shifted: row order cannot matter, and a constant gives exactly 0.
+    columns = np.array(numbers.T, dtype=float, order="C")
+    columns.sort(axis=1)
+    columns -= columns[:, :1].copy()
+    spreads = columns.std(axis=1)
+    median = np.median(spreads)
+    if median == 0:
+        median = np.median(spreads[spreads > 0]) if spreads.any() else 1
+    return float(median * median)
 
 
 def beyond_floats(values: NDArray, limit: int = LARGEST_EXACT_INTEGER) -> bool:

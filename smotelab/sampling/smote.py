@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from smotelab.sampling.amounts import rows_to_add
 from smotelab.sampling.base import Sampler, Seed, check_neighbours, generator
 from smotelab.sampling.features import Features
-from smotelab.sampling.neighbours import nearest_neighbours
+from smotelab.sampling.search import nearest_neighbours
 from smotelab.sampling.synthesis import Recipe, origin_of, with_new_rows
 from smotelab.sampling.table import Table
 
@@ -18,18 +18,31 @@ from smotelab.sampling.table import Table
 class SMOTE(Sampler):
     """Add minority rows on the lines between real ones and their near neighbours.
 
-    Each new row is `parent + lam * (neighbour - parent)`, with `lam` drawn from 0
-    to 1. Text and category columns take the commonest value among the parent's
-    neighbours instead (SMOTE-NC). The real rows come back first, unchanged.
+    To read the whole algorithm in plain NumPy, run `from smotelab import reference`
+    and then `reference.smote??`. This class gives the same rows, checks its input, and
+    is fast on large tables. In short, for each new row::
+
+        distances = np.sqrt(np.sum((minority - parent) ** 2, axis=1))
+        nearest = np.argsort(distances)[1 : k_neighbors + 1]  # 0 is the parent itself
+        neighbour = minority[rng.choice(nearest)]
+        lam = rng.random()
+        new_row = parent + lam * (neighbour - parent)
+
+    Text and category columns take the most common value among the parent's neighbours
+    instead (SMOTE-NC: see `reference.smote_nc`). The real rows come back first,
+    unchanged.
 
     Parameters
     ----------
     k_neighbors
-        How many of a row's nearest classmates can be its neighbour.
-    ratio, percentage, sampling_strategy
-        The amount, stated one way at most: majority rows per minority row afterwards
-        (1 by default); rows to add per 100 minority rows; or, as in imbalanced-learn,
-        1 / ratio or {label: rows}.
+        How many of a row's nearest rows in its own class can be its neighbour.
+    ratio
+        Majority rows for each minority row afterwards: 1 (the default) or more.
+    percentage
+        Instead of `ratio`: how many rows to add for every 100 minority rows.
+    sampling_strategy
+        Instead of `ratio`, as in imbalanced-learn: minority rows for each majority
+        row, or {label: rows afterwards}.
     categorical_features
         Columns whose numbers are only codes, as names, positions or a mask.
     random_state
@@ -46,7 +59,9 @@ class SMOTE(Sampler):
     ['parent', 'neighbour', 'lam']
     """
 
-    _k_setting = "k_neighbors"
+    _sampling_type = "over-sampling"
+    _makes_synthetic_rows = True
+    _k_setting = "k_neighbors"  # the parameter that holds k; ADASYN has another name
 
     def __init__(
         self,
@@ -73,13 +88,14 @@ class SMOTE(Sampler):
         recipes = [self._grow(features, c, n, rng) for c, n in n_new.items()]
         X = with_new_rows(features, recipes)
         self._recipes = [recipe._replace(donors=[]) for recipe in recipes]
+        self.sampling_strategy_ = table.by_label(n_new)
         self.__dict__.pop("origin_", None)  # built from the recipes on first use
         return table.grown(X, n_new)
 
     def _grow(
         self, features: Features, class_: int, n_new: int, rng: np.random.Generator
     ) -> Recipe:
-        """The algorithm: say how to make `n_new` more rows of one class."""
+        """The steps of `reference.smote`, up to the one that writes the new rows."""
         rows, name = features.table.rows_of(class_), features.table.name(class_)
         k = getattr(self, self._k_setting)
         k = check_neighbours(self._k_setting, k, len(rows), name)
@@ -100,7 +116,7 @@ class SMOTE(Sampler):
         neighbour = nearest[parent, rng.integers(k, size=n_new)]
         # 4. ...and how far to go towards it: one lam for all the columns.
         lam = rng.random(n_new)
-        # 5. Categories have no in-between, so the neighbours vote.
+        # 5. Nothing lies between two categories, so the neighbours vote.
         donors = [vote(column, nearest, parent, rng) for column in minority.categories]
         # 6. with_new_rows then writes parent + lam * (neighbour - parent).
         return Recipe(rows, parent, neighbour, lam, donors)
@@ -120,9 +136,9 @@ class SMOTE(Sampler):
 def share_out(total: int, weights: NDArray, rng: np.random.Generator) -> NDArray:
     """Whole shares in proportion to `weights` that add up to exactly `total`."""
     remainders, shares = np.modf(total * weights / weights.sum())
-    # What is left over goes to the largest remainders; equal ones draw lots.
-    lots = rng.permutation(len(weights))
-    queue = lots[np.argsort(-remainders[lots], kind="stable")]
+    # What is left over goes to the largest remainders; ties are broken at random.
+    shuffled = rng.permutation(len(weights))
+    queue = shuffled[np.argsort(-remainders[shuffled], kind="stable")]
     shares[queue[: total - int(shares.sum())]] += 1
     return shares.astype(np.intp)
 
@@ -130,7 +146,10 @@ def share_out(total: int, weights: NDArray, rng: np.random.Generator) -> NDArray
 def vote(
     levels: NDArray, nearest: NDArray, parent: NDArray, rng: np.random.Generator
 ) -> NDArray:
-    """For each new row, a neighbour with the commonest level. Ties draw lots."""
+    """`reference.vote` for all new rows at once. Gives a row that holds each winner.
+
+    `levels` is one categorical column, with a number for each of its values.
+    """
     n_rows, k = nearest.shape
     # One number for each (row, level), so that one count serves every row.
     rows = np.arange(n_rows, dtype=np.int64)  # a browser's default has only 32 bits
@@ -141,5 +160,5 @@ def vote(
     # nearest[wins] lists every row's winners, one row after another.
     n_winners = wins.sum(axis=1)
     first_winner = n_winners.cumsum() - n_winners
-    lot = (rng.random(len(parent)) * n_winners[parent]).astype(np.intp)
-    return nearest[wins][first_winner[parent] + lot]
+    drawn = (rng.random(len(parent)) * n_winners[parent]).astype(np.intp)
+    return nearest[wins][first_winner[parent] + drawn]

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from smotelab.sampling.blocks import BLOCK, PART, blocks, for_each
 from smotelab.sampling.features import Features, beyond_floats
+from smotelab.sampling.polars_frames import append_rows, is_polars
 
 
 class Recipe(NamedTuple):
@@ -31,7 +32,10 @@ def origin_of(recipes: list[Recipe]) -> pd.DataFrame:
 
 
 def with_new_rows(features: Features, recipes: list[Recipe]) -> Any:
+    """X followed by the rows that `recipes` describe, in X's own type."""
     X = features.table.X
+    if is_polars(X):
+        return append_rows(X, _grow_frame(features, recipes).iloc[len(X) :])
     if isinstance(X, pd.DataFrame):
         return _grow_frame(features, recipes)
     dtype = _array_dtype(X)
@@ -55,7 +59,7 @@ def _array_dtype(X: NDArray) -> np.dtype:
 
 
 def _grow_frame(features: Features, recipes: list[Recipe]) -> pd.DataFrame:
-    X, matrix = features.table.X, features.matrix
+    X, matrix = features.X, features.matrix
     if matrix is not None:
         grown = _grow_numbers(matrix, recipes, matrix.dtype)
         return pd.DataFrame(grown, columns=X.columns, copy=False)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from smotelab.sampling.memory import require_memory
+from smotelab.sampling.polars_frames import is_polars
 
 
 class Table:
@@ -26,6 +27,10 @@ class Table:
 
     def rows_of(self, class_: int) -> NDArray:
         return np.flatnonzero(self.classes == class_)
+
+    def by_label(self, counts: dict[int, int]) -> dict[Any, int]:
+        """`counts`, with each class's label in place of its number."""
+        return {self.labels[class_]: n for class_, n in counts.items()}
 
     def name(self, class_: int) -> str:
         """A class as a message spells it: Class "fraud", or Class 1."""
@@ -55,6 +60,9 @@ class Table:
         X = self.X
         if sparse.issparse(X):
             row_bytes = X.nnz / len(self) * (X.dtype.itemsize + 8)
+        elif is_polars(X):
+            # New rows are built in pandas first, so they are held twice.
+            row_bytes = 2 * max(X.estimated_size() / len(self), 8 * X.width)
         elif isinstance(X, pd.DataFrame):
             # A column of pandas' own types also needs a list of rows to copy.
             dtypes = X.dtypes.tolist()
@@ -110,13 +118,15 @@ def _as_array(data: Any) -> NDArray:
 
 
 def _read_rows(X: Any) -> Any:
+    if is_polars(X, "LazyFrame"):
+        raise ValueError("X is a LazyFrame, which has no rows yet. Pass X.collect().")
     if sparse.issparse(X):
         X = X.tocsr()
-    elif not isinstance(X, pd.DataFrame):
+    elif not (isinstance(X, pd.DataFrame) or is_polars(X)):
         if isinstance(X, list | tuple) and len(set(map(length_hint, X))) > 1:
             raise ValueError("The rows of X differ in length. Give each every column.")
         X = _as_array(X)
-    if X.ndim != 2:
+    if len(X.shape) != 2:
         raise ValueError(
             f"X must be a table of rows and columns, but its shape is {X.shape}. "
             'For a single column, use table[["name"]] or X.reshape(-1, 1).'
@@ -127,9 +137,9 @@ def _read_rows(X: Any) -> Any:
 
 
 def _read_labels(y: Any) -> Any:
-    if isinstance(y, pd.api.extensions.ExtensionArray) or not _is_pandas(y):
+    if not (_is_pandas(y) or is_polars(y) or is_polars(y, "Series")):
         y = _as_array(y)
-    if y.ndim == 0 or y.shape[1:] not in [(), (1,)]:
+    if y.shape == () or y.shape[1:] not in [(), (1,)]:
         raise ValueError(
             f"y must hold one class label for each row, but its shape is {y.shape}. "
             "Pass the column of labels itself; for one-hot labels, y.argmax(axis=1)."

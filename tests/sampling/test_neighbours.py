@@ -6,17 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from threadpoolctl import threadpool_limits
 
-from smotelab.sampling import (
-    SMOTE,
-    EditedNearestNeighbours,
-    TomekLinks,
-    blocks,
-    products,
-)
-from smotelab.sampling import neighbours as module
-from smotelab.sampling import shortlist as shortlists
-from smotelab.sampling.neighbours import class_votes, nearest_neighbours
-from smotelab.sampling.points import Points
+from smotelab.sampling import SMOTE, EditedNearestNeighbours, TomekLinks, blocks
+from smotelab.sampling.search import neighbours as module
+from smotelab.sampling.search import products
+from smotelab.sampling.search import shortlist as shortlists
+from smotelab.sampling.search.neighbours import class_votes, nearest_neighbours
+from smotelab.sampling.search.points import Points
 
 LAYOUTS = {
     "normal": lambda X, rng: X,

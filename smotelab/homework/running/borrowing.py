@@ -9,6 +9,7 @@ from types import FrameType
 READY_MADE = {
     "imblearn": "imbalanced-learn",
     "smotelab.formulas": "smotelab's formulas",
+    "smotelab.reference": "smotelab's reference implementations",
     "smotelab.sampling": "smotelab's samplers",
     "smotelab.advice": "smotelab's advice",
     "sklearn.metrics._classification": "scikit-learn's metrics",

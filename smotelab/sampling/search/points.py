@@ -39,20 +39,3 @@ class Points:
         if self.categories:
             result += self.penalty * sum(c[a] != c[b] for c in self.categories)
         return result
-
-
-def category_penalty(numbers: NDArray) -> float:
-    """SMOTE-NC's Med²: the median of the numeric columns' spreads, squared.
-
-    Where that is zero, categories would not count at all, so the median is taken
-    over the columns that vary, and is 1 if none does.
-    """
-    # Sorted and shifted: row order cannot matter, and a constant gives exactly 0.
-    columns = np.array(numbers.T, dtype=float, order="C")
-    columns.sort(axis=1)
-    columns -= columns[:, :1].copy()
-    spreads = columns.std(axis=1)
-    median = np.median(spreads)
-    if median == 0:
-        median = np.median(spreads[spreads > 0]) if spreads.any() else 1
-    return float(median * median)

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from smotelab.sampling.blocks import BLOCK, blocks
-from smotelab.sampling.points import Candidates, Points
-from smotelab.sampling.products import ProductShortlist
+from smotelab.sampling.search.points import Candidates, Points
+from smotelab.sampling.search.products import ProductShortlist
 
 CALL_SECONDS = 80e-6  # what a call to the tree costs before it searches
 TILE = 1 << 20  # the most products that a thread holds at once

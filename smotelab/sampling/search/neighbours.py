@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from smotelab.sampling.blocks import blocks, for_each
 from smotelab.sampling.memory import require_memory
-from smotelab.sampling.points import Points
-from smotelab.sampling.products import ProductShortlist
-from smotelab.sampling.shortlist import TreeShortlist, choose_shortlist
+from smotelab.sampling.search.points import Points
+from smotelab.sampling.search.products import ProductShortlist
+from smotelab.sampling.search.shortlist import TreeShortlist, choose_shortlist
 
 
 def nearest_neighbours(points: Points, k: int) -> NDArray:
@@ -72,6 +72,25 @@ def class_votes(points: Points, classes: NDArray, k: int, rows: NDArray) -> NDAr
     if search.copies is None:
         return votes
     return votes[search.asked.searchsorted(search.stand_in(rows))]
+
+
+def in_tomek_link(points: Points, classes: NDArray) -> NDArray:
+    """For each row, whether it and a row of another class are each other's nearest."""
+    # Every link has an end outside the largest class, so start from those rows.
+    starts = np.flatnonzero(classes != np.bincount(classes).argmax())
+    search = NeighbourSearch(points, 1, starts, classes)
+    linked = np.zeros(len(points), dtype=bool)
+
+    def find_links(block: NDArray, others: NDArray, distances: NDArray) -> None:
+        is_closest = distances == distances[:, :1]
+        classes_differ = classes[others] != classes[block, None]
+        row, place = np.nonzero(is_closest & classes_differ)
+        a, b = block[row], others[row, place]
+        mutual = search.closest_distance(b) == distances[row, place]
+        linked[a[mutual]] = linked[b[mutual]] = True
+
+    search.visit(find_links)
+    return linked[search.stand_in(np.arange(len(points)))]
 
 
 class NeighbourSearch:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from smotelab.sampling.blocks import PART, blocks, for_each
-from smotelab.sampling.points import Candidates, Points
+from smotelab.sampling.search.points import Candidates, Points
 
 Pairs = tuple[NDArray, NDArray, NDArray]  # who asks, the other row, its score
 
