@@ -266,6 +266,7 @@ DOUBTFUL = dict.fromkeys(
 }
 BORROWERS = {
     "library": becomes(SMOTE, LIBRARY_SMOTE),
+    "reference": becomes(SMOTE, "from smotelab.reference import smote"),
     "formula": becomes(INTERPOLATE, "from smotelab.formulas import interpolate"),
     "workbook": becomes(SMOTE, "from smotelab.workbook.smote_steps import smote"),
 }
@@ -400,6 +401,7 @@ def test_a_file_that_is_nobodys_is_reported(room):
             "library",
             "write-smote: It is to be written from scratch, and calls imbalanced",
         ),
+        ("reference", "from scratch, and calls smotelab's reference implementations"),
         (
             "formula",
             "write-interpolate: It is to be written from scratch, and calls smotelab",

@@ -10,7 +10,7 @@ from imblearn.ensemble import BalancedBaggingClassifier
 from imblearn.over_sampling.base import BaseOverSampler
 from imblearn.pipeline import make_pipeline
 from imblearn.under_sampling.base import BaseCleaningSampler, BaseUnderSampler
-from imblearn.utils.estimator_checks import parametrize_with_checks
+from imblearn.utils.estimator_checks import estimator_checks_generator
 from sklearn.base import clone
 from sklearn.naive_bayes import GaussianNB
 from sklearn.preprocessing import StandardScaler
@@ -46,9 +46,17 @@ def exceptions(sampler):
     return reasons
 
 
-@parametrize_with_checks(
-    [checked(name) for name in sampling.__all__], expected_failed_checks=exceptions
-)
+def every_check():
+    for name in sampling.__all__:
+        sampler = checked(name)
+        for estimator, check in estimator_checks_generator(sampler):
+            reason = exceptions(sampler).get(check.func.__name__)
+            marks = [pytest.mark.xfail(reason=reason)] if reason else []
+            test_id = f"{name}-{check.func.__name__}"
+            yield pytest.param(estimator, check, marks=marks, id=test_id)
+
+
+@pytest.mark.parametrize(("estimator", "check"), list(every_check()))
 def test_imbalanced_learns_checks(estimator, check):
     check(estimator)
 
