@@ -10,19 +10,19 @@ import pandas as pd
 
 from smotelab.advice import page, summary
 from smotelab.advice.aims import HEADINGS, RANKING, shortened
+from smotelab.advice.builder import NOTHING, THRESHOLD, PipelineBuilder
 from smotelab.advice.diagnosis import Diagnosis
 from smotelab.advice.evidence import Evidence
 from smotelab.advice.folds import Split
-from smotelab.advice.recipe import NOTHING, THRESHOLD, Recipe
+from smotelab.advice.recommendation import Recommendation
 from smotelab.advice.trials import one_thread, score_rows
-from smotelab.advice.verdict import Verdict
 from smotelab.advice.wording import amount, listed
 
 JSON_FORMAT = 1
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Comparison(Verdict):
+class Comparison(Recommendation):
     """What `compare` found. docs/your-data.md describes each attribute."""
 
     diagnosis: Diagnosis
@@ -30,7 +30,7 @@ class Comparison(Verdict):
     splits: list[Split]
     method: str
     notes: list[str]
-    _recipe: Recipe
+    _builder: PipelineBuilder
     _rows: tuple[pd.DataFrame, np.ndarray]  # to fit `model` on, when it is asked for
 
     @cached_property
@@ -38,7 +38,7 @@ class Comparison(Verdict):
         """The recommendation, fitted on all rows. It predicts 1 for a positive row."""
         choice = self.model_name, self.recommended, self.threshold
         with one_thread():
-            return self._recipe.build(*choice).fit(*self._rows)
+            return self._builder.build(*choice).fit(*self._rows)
 
     def score(self, X: Any) -> pd.DataFrame:
         """Each new row's `score` from `model`, and whether it is `flagged`."""
@@ -91,11 +91,11 @@ class Comparison(Verdict):
         """The code of any row in the table."""
         _require(remedy, list(self.table.index), "remedy")
         threshold = None if remedy == NOTHING else self._tuned_threshold(remedy)
-        return self._recipe.code(self.model_name, remedy, threshold)
+        return self._builder.code(self.model_name, remedy, threshold)
 
     @property
     def gives_probabilities(self) -> bool:
-        return self._recipe.gives_probabilities
+        return self._builder.gives_probabilities
 
     def plot(self) -> None:
         """Draw the precision-recall and reliability curves."""

@@ -13,9 +13,9 @@ from smotelab.advice.aims import (
     Counts,
     score_ranking,
 )
+from smotelab.advice.builder import NOTHING, THRESHOLD
 from smotelab.advice.intervals import Interval, paired_interval
 from smotelab.advice.models import AVERAGE, LINEAR
-from smotelab.advice.recipe import NOTHING, THRESHOLD
 
 FEWEST_TO_JUDGE = 10  # rare validation rows; with fewer, folds can agree by chance
 SMALLEST_GAIN = 0.01  # of the rival's score; less is not worth a more complex model

@@ -12,6 +12,13 @@ from tqdm import tqdm
 
 from smotelab.advice import notes
 from smotelab.advice.aims import Aim, read_aim
+from smotelab.advice.builder import (
+    NOTHING,
+    REMEDIES,
+    THRESHOLD,
+    WEIGHTS,
+    PipelineBuilder,
+)
 from smotelab.advice.columns import MOST_LEVELS
 from smotelab.advice.comparison import Comparison
 from smotelab.advice.diagnosis import (
@@ -25,7 +32,6 @@ from smotelab.advice.folds import FEWEST_RARE_ROWS, plan_folds, why_no_split
 from smotelab.advice.models import AVERAGE, MODELS, Shares, best_shares, single_models
 from smotelab.advice.own_model import OwnModel, read_estimator
 from smotelab.advice.problem import Problem, read_problem
-from smotelab.advice.recipe import NOTHING, REMEDIES, THRESHOLD, WEIGHTS, Recipe
 from smotelab.advice.trials import Candidate, Trials
 from smotelab.advice.wording import listed, quoted
 
@@ -101,9 +107,9 @@ def compare(
     aim = read_aim(
         problem.y, cost_false_positive, cost_false_negative, budget, min_precision
     )
-    recipe = Recipe.of(problem, own, int(random_state))
+    builder = PipelineBuilder.of(problem, own, int(random_state))
     if own and own.prepares:
-        own, read = own.probed(recipe.preparation(), problem.table, problem.y)
+        own, read = own.probed(builder.preparation(), problem.table, problem.y)
         about_features = notes.about_own_features(problem, read)
         problem = problem.seen_as(read)
     else:
@@ -116,8 +122,8 @@ def compare(
         raise ValueError(why_no_split(problem))
     diagnosis, n_training = examine(problem, splits), len(splits[-1][0])
     if own is None:
-        splits = [(_sample(rows, problem, recipe.seed), held) for rows, held in splits]
-    recipe = replace(recipe, own=own, k=min(USUAL_K, diagnosis.largest_k))
+        splits = [(_sample(rows, problem, builder.seed), held) for rows, held in splits]
+    builder = replace(builder, own=own, k=min(USUAL_K, diagnosis.largest_k))
 
     with tqdm(
         desc="Comparing models and remedies",
@@ -126,7 +132,7 @@ def compare(
         leave=False,
         disable=not progress,
     ) as bar:
-        trials = Trials(problem, splits, recipe, n_jobs, bar)
+        trials = Trials(problem, splits, builder, n_jobs, bar)
         by_model, by_remedy, shares = _hold_trials(trials, only, aim)
     model = by_model.best_model()
     positions = problem.table.index.to_numpy()
@@ -145,7 +151,7 @@ def compare(
             *splitter.remarks,
             *notes.about_trials(trials, n_training),
         ],
-        _recipe=replace(recipe, shares=shares),
+        _builder=replace(builder, shares=shares),
         _rows=(problem.table.copy(), problem.y),
     )
 
@@ -195,9 +201,9 @@ def _hold_trials(
     trials: Trials, only: str | None, aim: Aim
 ) -> tuple[Evidence, Evidence, Shares]:
     """First each model with no remedy, and then each remedy with the best model."""
-    problem, own, scores = trials.problem, trials.recipe.own, trials.scores
+    problem, own, scores = trials.problem, trials.builder.own, trials.scores
     actual = [problem.y[held] for _, held in trials.splits]
-    is_probability = trials.recipe.gives_probabilities
+    is_probability = trials.builder.gives_probabilities
     evidence = Evidence(
         folds={},
         test_to_train=float(
@@ -212,14 +218,14 @@ def _hold_trials(
 
     has_average = only in (None, AVERAGE)
     singles = single_models(len(problem.table)) if has_average else [str(only)]
-    recipes, remedies = [trials.recipe] * len(actual), REMEDIES[2:]
+    builders, remedies = [trials.builder] * len(actual), REMEDIES[2:]
     shares: Shares = {}
     trials.bar.total = len(actual) * (len(singles) + len(remedies))
-    trials.run([Candidate(model, NOTHING) for model in singles], recipes)
+    trials.run([Candidate(model, NOTHING) for model in singles], builders)
     if has_average:  # it needs no fit of its own
         members = {model: scores[Candidate(model, NOTHING)] for model in singles}
         shares, by_fold, scores[Candidate(AVERAGE, NOTHING)] = _average(actual, members)
-        recipes = [replace(trials.recipe, shares=theirs) for theirs in by_fold]
+        builders = [replace(trials.builder, shares=theirs) for theirs in by_fold]
     models = [only] if only else [*singles, AVERAGE]
     by_model = replace(
         evidence, folds={m: scored(Candidate(m, NOTHING)) for m in models}
@@ -229,7 +235,7 @@ def _hold_trials(
     second = [Candidate(model, remedy) for remedy in remedies]
     if own and (reason := own.why_no_weights()):
         trials.failures[Candidate(model, WEIGHTS)] = reason
-    trials.run([c for c in second if c not in trials.failures], recipes)
+    trials.run([c for c in second if c not in trials.failures], builders)
 
     plain = scores[Candidate(model, THRESHOLD)] = scores[Candidate(model, NOTHING)]
     flags = trials.default_flags or [score > 0.5 for score in plain]

@@ -1,4 +1,4 @@
-"""Write a recipe's parts down as code, each as scikit-learn itself prints it."""
+"""Write a builder's parts down as code, each as scikit-learn itself prints it."""
 
 import re
 import sys

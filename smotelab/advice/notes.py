@@ -30,7 +30,7 @@ def about_own_features(problem: Problem, read: list[Hashable]) -> list[str]:
 
 
 def about_trials(trials: Trials, n_training: int) -> Iterator[str]:
-    recipe, n_sampled = trials.recipe, len(trials.splits[-1][0])
+    builder, n_sampled = trials.builder, len(trials.splits[-1][0])
     if n_sampled < n_training:
         yield (
             f"To save time, each fold trained on a sample of about {n_sampled:,} rows. "
@@ -39,9 +39,9 @@ def about_trials(trials: Trials, n_training: int) -> Iterator[str]:
     for cause in dict.fromkeys(trials.failures.values()):
         names = [c.remedy for c, why in trials.failures.items() if why == cause]
         yield f"Skipped {listed(names)}: {cause}"
-    if recipe.k < USUAL_K:
-        yield f"SMOTE used k = {recipe.k}, all that the smallest training fold allows."
-    if not recipe.gives_probabilities:
+    if builder.k < USUAL_K:
+        yield f"SMOTE used k = {builder.k}, all that the smallest training fold allows."
+    if not builder.gives_probabilities:
         yield "The model gives no probabilities, so there is no Brier score."
     if trials.warnings:
         yield f"Fitting raised {listed(sorted(trials.warnings))}."

@@ -7,7 +7,7 @@ import jinja2
 from scipy.stats import binomtest
 
 from smotelab.advice import page, summary
-from smotelab.advice.verdict import THE_MODEL
+from smotelab.advice.recommendation import THE_MODEL
 from smotelab.advice.wording import amount, figure
 from smotelab.plots import comparison as draw
 from smotelab.plots.style import collected

@@ -33,7 +33,7 @@ class Bullets:
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     header: list[str]
     rows: list[list[str]]  # each starts with its name
     marked: str | None = None  # the name of a row to stress
@@ -72,7 +72,7 @@ class Code:
         return f"<pre><code>{escape(self.source)}</code></pre>"
 
 
-Block = Paragraph | Bullets | Table | Code
+Block = Paragraph | Bullets | ReportTable | Code
 
 
 def as_text(blocks: list[Block]) -> str:

@@ -6,8 +6,8 @@ import pandas as pd
 
 from smotelab.advice import page
 from smotelab.advice.aims import HEADINGS, RANKING, Aim
+from smotelab.advice.builder import NOTHING, THRESHOLD
 from smotelab.advice.models import MODELS
-from smotelab.advice.recipe import NOTHING, THRESHOLD
 from smotelab.advice.wording import figure
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def findings(result: "Comparison", said: str = "") -> list[page.Block]:
         page.Paragraph(
             f"{result.method} Every row but 'nothing' has its own tuned threshold."
         ),
-        page.Table(
+        page.ReportTable(
             [f"change from {THRESHOLD}", *headings], changes, result.recommended
         ),
         page.Paragraph(
@@ -42,13 +42,13 @@ def findings(result: "Comparison", said: str = "") -> list[page.Block]:
     ]
 
 
-def _shown(aim: Aim, means: pd.DataFrame, marked: str) -> page.Table:
+def _shown(aim: Aim, means: pd.DataFrame, marked: str) -> page.ReportTable:
     # The measures of other aims are left out, so that the table fits a terminal.
     wanted = "flagged" if aim.measure == "recall" else aim.measure
     spare = {"balanced_accuracy", "cost", "flagged"} - {wanted}
     means = means.drop(columns=list(spare)).dropna(axis="columns")
     rows = [[str(name), *map(figure, row, means)] for name, row in means.iterrows()]
-    return page.Table(
+    return page.ReportTable(
         [str(means.index.name), *map(HEADINGS.__getitem__, means)], rows, marked
     )
 

@@ -12,9 +12,9 @@ from joblib import Parallel, delayed
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
+from smotelab.advice.builder import NOTHING, PipelineBuilder
 from smotelab.advice.folds import Split
 from smotelab.advice.problem import Problem
-from smotelab.advice.recipe import NOTHING, Recipe
 from smotelab.advice.tidying import UnseenCategoryWarning
 
 
@@ -24,7 +24,7 @@ class Candidate(NamedTuple):
 
 
 @dataclass
-class Outcome:
+class FoldResult:
     """Of one candidate, on one fold's validation rows."""
 
     scores: Any = None
@@ -37,7 +37,7 @@ class Outcome:
 class Trials:
     problem: Problem
     splits: list[Split]
-    recipe: Recipe
+    builder: PipelineBuilder
     n_jobs: int | None
     bar: tqdm
     scores: dict[Candidate, list[np.ndarray]] = field(default_factory=dict)  # by fold
@@ -45,23 +45,23 @@ class Trials:
     failures: dict[Candidate, str] = field(default_factory=dict)
     warnings: set[str] = field(default_factory=set)
 
-    def run(self, candidates: list[Candidate], recipes: list[Recipe]) -> None:
-        """`recipes` has one for each fold."""
+    def run(self, candidates: list[Candidate], builders: list[PipelineBuilder]) -> None:
+        """`builders` has one for each fold."""
         tasks = (  # lazy, so that few folds are in memory at once
-            delayed(_attempt)(recipe, candidate, *fold)
-            for recipe, fold in zip(recipes, self._folds(), strict=True)
+            delayed(_attempt)(builder, candidate, *fold)
+            for builder, fold in zip(builders, self._folds(), strict=True)
             for candidate in candidates
         )
         finished = Parallel(self.n_jobs, return_as="generator")(tasks)
-        for number, outcome in enumerate(finished):
+        for number, result in enumerate(finished):
             candidate = candidates[number % len(candidates)]
-            self.warnings |= outcome.warnings
-            if outcome.failure is None:
-                self.scores.setdefault(candidate, []).append(outcome.scores)
+            self.warnings |= result.warnings
+            if result.failure is None:
+                self.scores.setdefault(candidate, []).append(result.scores)
             else:
-                self.failures.setdefault(candidate, outcome.failure)
-            if outcome.default_flags is not None:
-                self.default_flags.append(outcome.default_flags)
+                self.failures.setdefault(candidate, result.failure)
+            if result.default_flags is not None:
+                self.default_flags.append(result.default_flags)
             self.bar.update()
         for candidate in self.failures:
             self.scores.pop(candidate, None)
@@ -71,7 +71,7 @@ class Trials:
         table, y = self.problem.table, self.problem.y
         for training, validation in self.splits:
             X_training, X_validation = table.iloc[training], table.iloc[validation]
-            if steps := self.recipe.preparation():
+            if steps := self.builder.preparation():
                 preparation = Pipeline(steps)
                 with warnings.catch_warnings(
                     action="ignore", category=UnseenCategoryWarning
@@ -82,23 +82,27 @@ class Trials:
 
 
 def _attempt(
-    recipe: Recipe, candidate: Candidate, X: Any, y: np.ndarray, X_validation: Any
-) -> Outcome:
-    model, outcome = Pipeline(recipe.learning(*candidate)), Outcome()
+    builder: PipelineBuilder,
+    candidate: Candidate,
+    X: Any,
+    y: np.ndarray,
+    X_validation: Any,
+) -> FoldResult:
+    model, result = Pipeline(builder.learning(*candidate)), FoldResult()
     with warnings.catch_warnings(record=True, action="always") as caught, one_thread():
         try:
             model.fit(X, y)
-            outcome.scores = score_rows(model, X_validation)
+            result.scores = score_rows(model, X_validation)
         except ValueError as error:
-            outcome.failure = str(error).strip().partition("\n")[0]
+            result.failure = str(error).strip().partition("\n")[0]
             if candidate.remedy == NOTHING:
                 raise ValueError(
-                    f"{candidate.model} failed: {outcome.failure}"
+                    f"{candidate.model} failed: {result.failure}"
                 ) from error
-        if recipe.own and candidate.remedy == NOTHING:  # it may not decide at 0.5
-            outcome.default_flags = model.predict(X_validation) == 1
-    outcome.warnings = {warning.category.__name__ for warning in caught or []}
-    return outcome
+        if builder.own and candidate.remedy == NOTHING:  # it may not decide at 0.5
+            result.default_flags = model.predict(X_validation) == 1
+    result.warnings = {warning.category.__name__ for warning in caught or []}
+    return result
 
 
 def score_rows(model: Any, X: Any) -> np.ndarray:

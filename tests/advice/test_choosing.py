@@ -8,10 +8,10 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from smotelab import compare
 from smotelab.advice import experiment
 from smotelab.advice.aims import HEADINGS, Aim, Counts
+from smotelab.advice.builder import REMEDIES
 from smotelab.advice.evidence import Evidence, score_the_choosing
 from smotelab.advice.models import MODELS, best_shares, single_models
-from smotelab.advice.recipe import REMEDIES
-from smotelab.advice.verdict import Verdict
+from smotelab.advice.recommendation import Recommendation
 from tests.advice import awkward
 from tests.advice.awkward import parts
 
@@ -154,7 +154,9 @@ def test_each_rule_for_the_remedy(gains, expected):
 )
 def test_the_verdict_says_why_the_model_was_chosen(ranking, decisions, reason):
     models = evidence(MODELS, {"linear": -0.1} | ranking, decisions)
-    verdict = Verdict(models, evidence(REMEDIES), {"linear": 0.3, "network": 0.7})
+    verdict = Recommendation(
+        models, evidence(REMEDIES), {"linear": 0.3, "network": 0.7}
+    )
     assert reason in verdict.choices[0]
     weights = "30% to the linear model and 70% to the neural network"
     assert (weights in verdict.choices[0]) == (verdict.model_name == "average")
@@ -163,7 +165,7 @@ def test_the_verdict_says_why_the_model_was_chosen(ranking, decisions, reason):
 def test_with_costs_the_best_remedy_is_the_cheapest():
     ranking, costs = {"SMOTE": ERRATIC}, {"oversampling": np.negative(ERRATIC)}
     remedies = evidence(REMEDIES, ranking, costs, aim="cost")
-    verdict = Verdict(evidence(["linear"], aim="cost"), remedies, {})
+    verdict = Recommendation(evidence(["linear"], aim="cost"), remedies, {})
     assert "adding oversampling (the best of 5 for the aim)" in verdict.choices[-1]
 
 

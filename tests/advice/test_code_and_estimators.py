@@ -29,8 +29,8 @@ from sklearn.utils.validation import has_fit_parameter
 import smotelab
 from smotelab import compare
 from smotelab.advice import experiment
+from smotelab.advice.builder import REMEDIES
 from smotelab.advice.labels import take
-from smotelab.advice.recipe import REMEDIES
 from smotelab.advice.trials import score_rows
 
 pytestmark = pytest.mark.filterwarnings("ignore::smotelab.advice.UnseenCategoryWarning")

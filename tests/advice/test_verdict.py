@@ -5,7 +5,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 from smotelab import compare
-from smotelab.advice.recipe import REMEDIES
+from smotelab.advice.builder import REMEDIES
 from tests.advice import awkward
 from tests.advice.awkward import QUICK, parts
 

@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 
 from smotelab.advice.aims import HEADINGS, LOWER_IS_BETTER, RANKING, Aim, Counts
+from smotelab.advice.builder import NOTHING, THRESHOLD
 from smotelab.advice.evidence import FEWEST_TO_JUDGE, Evidence, score_the_choosing
 from smotelab.advice.intervals import paired_interval
 from smotelab.advice.models import AVERAGE, LINEAR, Shares
-from smotelab.advice.recipe import NOTHING, THRESHOLD
 from smotelab.advice.wording import figure, in_words, listed
 
 THE_MODEL = "the model"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Verdict:
+class Recommendation:
     """The part of a `Comparison` that follows from the folds' measures alone."""
 
     by_model: Evidence

@@ -50,7 +50,7 @@ Steps = list[tuple[str, Any]]
 
 
 @dataclass(frozen=True)
-class Recipe:
+class PipelineBuilder:
     numbers: list[str]
     categories: list[str]
     positive: Any
@@ -62,7 +62,7 @@ class Recipe:
     shares: models.Shares = field(default_factory=dict)
 
     @classmethod
-    def of(cls, problem: Problem, own: OwnModel | None, seed: int) -> "Recipe":
+    def of(cls, problem: Problem, own: OwnModel | None, seed: int) -> "PipelineBuilder":
         labels, columns = problem.labels, problem.columns
         positive = labels.positive
         if own and own.prepares:
