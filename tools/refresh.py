@@ -2,7 +2,7 @@
 
 python -m tools.refresh          everything
 python -m tools.refresh 03 04    those lessons, with their workbooks
-python -m tools.refresh 00       lesson 00 and the README's tables of contents
+python -m tools.refresh 00       lesson 00, and the tables in README and CONTRIBUTING
 """
 
 import argparse

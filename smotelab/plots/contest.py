@@ -1,4 +1,7 @@
-"""Figures for lesson 18: curves, paired folds and intervals. Lesson 21 uses one."""
+"""Figures for lesson 18: curves, paired folds and intervals.
+
+Lesson 21 also imports `decisions` from here.
+"""
 
 from collections.abc import Mapping, Sequence
 

@@ -1,23 +1,20 @@
 """Exercises for lesson 11: choose the method."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from smotelab.checking import (
     Calculation,
-    Call,
     Choice,
     Function,
     Mistake,
     Option,
     Workbook,
-    WrongForm,
     changes_input,
-    numbers,
 )
-from smotelab.workbook import fold_review as review
+from smotelab.workbook.judges import choose_the_tool as judge
 from smotelab.workbook.labs.choose_the_tool import CHOOSE_FOR_PROTEINS
 
 
@@ -367,61 +364,11 @@ def _balanced_raw(finish: Callable) -> Callable:
     return variant
 
 
-_OTHER_K = "changed k"
-
-
 def _with_five_neighbours(X_train: np.ndarray, y_train: np.ndarray) -> tuple:
     from smotelab import SMOTE
 
     rows = scale_like_training(X_train, X_train)
     return SMOTE(random_state=0).fit_resample(rows, y_train)
-
-
-def _read_balanced(call: Call) -> tuple[np.ndarray, np.ndarray]:
-    """The rows as returned, and the synthetic ones on the scale of `X_train`."""
-    X, y = call.arguments
-    if not isinstance(call.result, list) or len(call.result) != 2:
-        raise WrongForm("Return two things: the rows, and their labels.")
-    rows, labels = map(numbers, call.result)
-    unmatched = WrongForm("The labels should match the rows, with as many 1s as 0s.")
-    if len(labels) != len(rows):
-        raise unmatched
-    # The majority rows are all real, so they show how the columns were scaled.
-    scaled = scale_like_training(X, X)
-    majority = scaled[y == 0]
-    restored = scale_like_training(rows[labels == 0], rows)
-    restored = restored * majority.std(axis=0) + majority.mean(axis=0)
-    found = review.positions(restored, scaled)
-    if len(set(found) - {-1}) < len(X):
-        raise WrongForm("Every real row should come back, with its own label.")
-    if (found < 0).any() and labels.mean() != 0.5:
-        raise unmatched
-    if (labels != np.where(found < 0, 1, y[found])).any():
-        raise unmatched
-    return rows, restored[found < 0]
-
-
-def _review_balanced(calls: Sequence[Call]) -> str | None:
-    needed = []
-    for call in calls:
-        X, y = call.arguments
-        rows, synthetic = _read_balanced(call)
-        if not len(synthetic):
-            return review.NO_SMOTE
-        if (review.positions(X, rows) >= 0).all():
-            return review.NO_SCALER
-        scaled = scale_like_training(X, X)
-        # Scaling again after SMOTE is needless, but it changes no pair.
-        scaled_last = review.is_standard(rows)
-        if not scaled_last and (review.positions(scaled, rows) < 0).any():
-            return "The features should be standardised, using all of `X_train`."
-        k = review.smallest_k(synthetic, scaled[y == 1])
-        if k == np.inf:
-            return "Some new rows lie between no two minority rows. Keep SMOTE."
-        if k > 3 and review.smallest_k(synthetic, scaled[y == 1], X.std(axis=0)) < k:
-            return review.SCALED_LATE if scaled_last else review.RAW_NEIGHBOURS
-        needed.append(k)
-    return None if max(needed) == 3 else _OTHER_K
 
 
 def _unscaled_tables(rng: np.random.Generator) -> list[tuple]:
@@ -449,7 +396,7 @@ MEND_SCALING_ORDER = Function(
         np.column_stack([np.arange(10) * 100.0, np.arange(10) % 3 * 0.1]),
         np.repeat([0, 1], [6, 4]),
     ),
-    review=_review_balanced,
+    review=judge.review_balanced,
     hints=[
         "In what units are the rows when SMOTE measures its distances?",
         "Both steps are needed. Give SMOTE what the scaler returns.",
@@ -460,31 +407,31 @@ MEND_SCALING_ORDER = Function(
     ),
     mistakes=[
         Mistake(
-            review.SCALED_LATE,
+            judge.SCALED_LATE,
             _balanced_then_scaled,
             "SMOTE still chooses its pairs in the original units, before the features "
             "are comparable.",
         ),
         Mistake(
-            review.RAW_NEIGHBOURS,
+            judge.RAW_NEIGHBOURS,
             _balanced_raw(scale_like_training),
             "The scale is right now, but the pairs were still picked in the original "
             "units. Which rows is SMOTE given?",
             credit=0.25,
         ),
         Mistake(
-            review.NO_SCALER,
+            judge.NO_SCALER,
             _balanced_raw(lambda X_train, rows: rows),
             "The rows come back in their original units. The model needs them scaled "
             "too.",
         ),
         Mistake(
-            review.NO_SMOTE,
+            judge.NO_SMOTE,
             lambda X_train, y_train: (scale_like_training(X_train, X_train), y_train),
             "There are no synthetic rows now. The function still has to use SMOTE.",
         ),
         Mistake(
-            _OTHER_K,
+            judge.OTHER_K,
             _with_five_neighbours,
             "The order is right, but SMOTE no longer picks among three neighbours.",
             credit=0.75,

@@ -1,21 +1,19 @@
 """Exercises for lesson 06: extreme imbalance."""
 
-import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from smotelab.checking import (
     Calculation,
-    Call,
     Choice,
     Function,
     Mistake,
     Option,
     Workbook,
-    numbers,
 )
+from smotelab.workbook.judges import extreme_imbalance as judge
 from smotelab.workbook.labs.extreme_imbalance import FOREST_ON_FEW_POSITIVES
 
 
@@ -316,41 +314,6 @@ def _keep_with(pick: Callable) -> Callable:
     )
 
 
-_WRONG_PLACES = "drew positions within a kind, not within the table"
-_REPEATS = "drew with replacement"
-_WRONG_SIZE = "kept the wrong number of rows"
-_NOT_RANDOM = "kept the same rows every time"
-_OTHER_GENERATOR = "took random numbers from elsewhere"
-
-
-def _kind_cases(rng: np.random.Generator) -> list[tuple]:
-    kinds = rng.permutation(np.repeat([3, 5, 8, 9], [300, 40, 12, 4]))
-    # The first two calls differ in their generator alone. The last repeats the first.
-    cases = [(kinds, n_each, rng.spawn(1)[0]) for n_each in (10, 10, 25, 3)]
-    return [*cases, copy.deepcopy(cases[0])]
-
-
-def _review_kept(calls: Sequence[Call]) -> str | None:
-    samples = [numbers(call.result) for call in calls]
-    repeats = False
-    for call, sample in zip(calls, samples, strict=True):
-        kinds, n_each, _ = call.arguments
-        if sample.ndim != 1 or not np.isin(sample, np.arange(len(kinds))).all():
-            return "Return one flat array of positions in `kinds`."
-        wanted = np.minimum(np.bincount(kinds), n_each)
-        if len(sample) != wanted.sum():
-            return _WRONG_SIZE
-        found = np.bincount(kinds[sample.astype(int)], minlength=len(wanted))
-        if (found != wanted).any():
-            return _WRONG_PLACES
-        repeats |= len(set(sample)) < len(sample)
-    if repeats:
-        return _REPEATS
-    if set(samples[0]) != set(samples[-1]):
-        return _OTHER_GENERATOR
-    return _NOT_RANDOM if set(samples[0]) == set(samples[1]) else None
-
-
 FIX_KEEP_EVERY_KIND = Function(
     name="mend-keep-every-kind",
     title="Find the bug: rare kinds of row are missing from the sample",
@@ -366,8 +329,8 @@ FIX_KEEP_EVERY_KIND = Function(
     """,
     solution=keep_every_kind,
     buggy=_keep_by_count,
-    cases=_kind_cases,
-    review=_review_kept,
+    cases=judge.kind_cases,
+    review=judge.review_kept,
     hints=[
         "Try `kinds = np.array([0, 0, 0, 0, 1, 1])` with `n_each = 2`. Which positions "
         "should come back for kind 1, and which do?",
@@ -380,33 +343,33 @@ FIX_KEEP_EVERY_KIND = Function(
     ),
     mistakes=[
         Mistake(
-            _WRONG_PLACES,
+            judge.WRONG_PLACES,
             _keep_by_count,
             "The rows at your positions are not of the kinds that you drew them for. "
             "Are they positions in the whole table?",
         ),
         Mistake(
-            _REPEATS,
+            judge.REPEATS,
             _keep_with(lambda rows, n, rng: rng.choice(rows, min(n, len(rows)))),
             "Each kind has the right count, but some rows appear twice. Draw without "
             "replacement, so that no row can be chosen again.",
             credit=0.5,
         ),
         Mistake(
-            _WRONG_SIZE,
+            judge.WRONG_SIZE,
             _keep_with(lambda rows, n, rng: rng.choice(rows, n)),
             "The number of positions is now wrong. A kind gives `n_each` rows, or all "
             "of its rows if it has fewer.",
         ),
         Mistake(
-            _NOT_RANDOM,
+            judge.NOT_RANDOM,
             _keep_with(lambda rows, n, rng: rows[:n]),
             "Each kind has the right count, but you keep the same rows whatever `rng` "
             "is. The first rows of a table may all come from one day.",
             credit=0.5,
         ),
         Mistake(
-            _OTHER_GENERATOR,
+            judge.OTHER_GENERATOR,
             _keep_with(
                 lambda rows, n, rng: np.random.default_rng().permutation(rows)[:n]
             ),

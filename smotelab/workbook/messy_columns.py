@@ -1,7 +1,7 @@
 """Exercises for lesson 15: messy columns."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,10 +13,10 @@ from smotelab.checking import (
     Function,
     Mistake,
     Option,
-    Step,
     Workbook,
     changes_input,
 )
+from smotelab.workbook.judges import messy_columns as judge
 from smotelab.workbook.labs.messy_columns import EVERY_PATIENT
 
 
@@ -539,28 +539,6 @@ def _table_without_gaps(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarra
     return X, np.repeat([0, 1], [48, 12])
 
 
-def _review_gappy_pipeline(steps: Sequence[Step]) -> str | None:
-    kinds = [step.kind for step in steps]
-    if "SimpleImputer" not in kinds:
-        return "did not impute"
-    strategy = steps[kinds.index("SimpleImputer")].settings["strategy"]
-    if strategy != "median":
-        return (
-            "marked the missing values" if strategy == "constant" else "not the median"
-        )
-    if "SMOTE" not in kinds:
-        return "did not resample"
-    if "SimpleImputer" not in kinds[: kinds.index("SMOTE")]:
-        return "resampled before imputing"
-    if "StandardScaler" not in kinds[: kinds.index("SMOTE")]:
-        return "resampled unscaled rows"
-    if kinds[-1] != "LogisticRegression":
-        return "The last step should be the model, a `LogisticRegression`."
-    if len(kinds) > 4:
-        return "The four steps are there, but so is another that was not asked for."
-    return None
-
-
 GAPPY_PIPELINE = Estimator(
     name="gappy-pipeline",
     title="A pipeline for a table with missing values",
@@ -572,7 +550,7 @@ GAPPY_PIPELINE = Estimator(
     """,
     solution=_gappy_pipeline,
     table=_table_without_gaps,
-    review=_review_gappy_pipeline,
+    review=judge.review_imputing_pipeline,
     hints=[
         "SMOTE measures distances. What must be true of the features before it "
         "can do that? And what stops one feature from dominating the distances?",
@@ -585,38 +563,38 @@ GAPPY_PIPELINE = Estimator(
     ),
     mistakes=[
         Mistake(
-            "resampled unscaled rows",
+            judge.SCALED_LATE,
             _rearranged(0, 2, 1, 3),
             "No `StandardScaler` has run when SMOTE looks for neighbours, so the "
             "feature with the largest numbers chooses them.",
             credit=0.5,
         ),
         Mistake(
-            "marked the missing values",
+            judge.CONSTANT_IMPUTED,
             _rearranged(0, 1, 2, 3, strategy="constant", fill_value=-1),
             "You replace the missing values with a constant, which SMOTE will "
             "interpolate as if it had been measured.",
         ),
         Mistake(
-            "not the median",
+            judge.NOT_THE_MEDIAN,
             _rearranged(0, 1, 2, 3, strategy="mean"),
             "Your imputer does not use the median. Look at its `strategy`, which is "
             "the mean unless you say otherwise.",
             credit=0.75,
         ),
         Mistake(
-            "did not resample",
+            judge.NO_SMOTE,
             _rearranged(0, 1, 3),
             "There is no `SMOTE` among your steps.",
         ),
         Mistake(
-            "resampled before imputing",
+            judge.IMPUTED_LATE,
             _rearranged(1, 2, 0, 3),
             "The missing values are still there when SMOTE looks for neighbours, so "
             "it cannot measure distances.",
         ),
         Mistake(
-            "did not impute",
+            judge.NO_IMPUTER,
             _rearranged(1, 2, 3),
             "There is no `SimpleImputer` among your steps.",
         ),

@@ -1,19 +1,16 @@
 """Exercises for lesson 27: small parts of the project, and then the project itself."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from smotelab.checking import (
     Calculation,
-    Call,
     Choice,
     Function,
     Mistake,
     Option,
     Workbook,
-    numbers,
 )
+from smotelab.workbook.judges import the_project as judge
 from smotelab.workbook.labs.the_project import CANCELLED_FLIGHTS, MEMO
 
 
@@ -171,30 +168,6 @@ def _budget_cases(rng: np.random.Generator) -> list[tuple]:
     ]
 
 
-def _review_bookings(calls: Sequence[Call]) -> str | None:
-    """Any way to break a tie is right, so this compares the chosen probabilities."""
-    for call in calls:
-        probability, threshold, budget = call.arguments
-        result = numbers(call.result)
-        if result.shape != probability.shape or not np.isin(result, [0, 1]).all():
-            return "Return one value for each row: True to book it, or else False."
-        chosen = np.sort(probability[result == 1])
-        right = np.sort(probability[book_within_budget(*call.arguments)])
-        if len(chosen) > budget:
-            is_tied = chosen[0] == right[0]
-            return "booked every tied row" if is_tied else "ignored the budget"
-        if (chosen <= threshold).any():
-            return "booked below the threshold"
-        if len(chosen) < len(right):
-            return (
-                f"With a budget of {budget} you book {len(chosen)} rows, though more "
-                "rows are above the threshold. Look out for ties."
-            )
-        if not np.array_equal(chosen, right):
-            return "did not take the most likely"
-    return None
-
-
 WRITE_BOOK_WITHIN_BUDGET = Function(
     name="write-book-within-budget",
     title="One day's decisions",
@@ -208,7 +181,7 @@ WRITE_BOOK_WITHIN_BUDGET = Function(
     solution=book_within_budget,
     cases=_budget_cases,
     example=lambda: (np.array([0.3, 0.01, 0.2, 0.6, 0.04]), 0.05, 2),
-    review=_review_bookings,
+    review=judge.review_bookings,
     hints=[
         "A row must pass two tests: above the threshold, and among the `budget` most "
         "likely rows.",
@@ -221,12 +194,12 @@ WRITE_BOOK_WITHIN_BUDGET = Function(
     ),
     mistakes=[
         Mistake(
-            "ignored the budget",
+            judge.IGNORED_BUDGET,
             lambda probability, threshold, budget: probability > threshold,
             "You book more rows than the budget allows.",
         ),
         Mistake(
-            "booked below the threshold",
+            judge.BELOW_THRESHOLD,
             lambda probability, threshold, budget: book_within_budget(
                 probability, -1, budget
             ),
@@ -234,7 +207,7 @@ WRITE_BOOK_WITHIN_BUDGET = Function(
             "and you need not use all of it.",
         ),
         Mistake(
-            "did not take the most likely",
+            judge.NOT_MOST_LIKELY,
             lambda probability, threshold, budget: (
                 (probability > threshold)
                 & (np.cumsum(probability > threshold) <= budget)
@@ -243,7 +216,7 @@ WRITE_BOOK_WITHIN_BUDGET = Function(
             "that you book.",
         ),
         Mistake(
-            "booked every tied row",
+            judge.EVERY_TIED_ROW,
             lambda probability, threshold, budget: (
                 (probability > threshold)
                 & (probability >= np.sort(probability)[-budget:][0])

@@ -1,19 +1,18 @@
 """Exercises for lesson 22: weights and ensembles."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
 from smotelab.checking import (
     Calculation,
-    Call,
     Choice,
     Function,
     Mistake,
     Option,
     Workbook,
-    numbers,
 )
+from smotelab.workbook.judges import weights_and_ensembles as judge
 from smotelab.workbook.labs.weights_and_ensembles import TRUSTWORTHY_BOOSTING
 
 
@@ -383,35 +382,6 @@ def _restarting_the_generator(
     return members
 
 
-def _member_cases(rng: np.random.Generator) -> list[tuple]:
-    y = rng.permutation(np.repeat([0, 1], [60, 12]))
-    seed = int(rng.integers(1_000))
-    # The first two are the same call, to see whether the result can be repeated.
-    # The last has a seed of 0, for which `seed * member` is the same for all members.
-    return [(y, 5, seed), (y, 5, seed), (y, 5, seed + 1), (y, 8, 0)]
-
-
-_SAME_ROWS = "gave every member the same rows"
-_NOT_REPEATABLE = "dropped the seed"
-_UNBALANCED = "changed what a member gets"
-
-
-def _review_the_members(calls: Sequence[Call]) -> str | None:
-    drawn = []
-    for call in calls:
-        y, n_members, _ = call.arguments
-        members = numbers(call.result, (n_members, 2 * y.sum()))
-        minority, majority = set(np.flatnonzero(y == 1)), set(np.flatnonzero(y == 0))
-        for rows in map(set, members):
-            if not minority <= rows or len(rows & majority) != len(minority):
-                return _UNBALANCED
-        drawn.append([frozenset(rows) for rows in members])
-        if len(set(drawn[-1])) < n_members:
-            return _SAME_ROWS
-    first, repeated, with_another_seed, _ = drawn
-    return None if first == repeated != with_another_seed else _NOT_REPEATABLE
-
-
 FIX_THE_ENSEMBLE = Function(
     name="fix-the-identical-members",
     title="Find the bug: an ensemble that is no better than one member",
@@ -427,8 +397,8 @@ FIX_THE_ENSEMBLE = Function(
     """,
     solution=rows_for_members,
     buggy=_restarting_the_generator,
-    cases=_member_cases,
-    review=_review_the_members,
+    cases=judge.member_cases,
+    review=judge.review_members,
     example=lambda: (np.array([0, 0, 1, 0, 0, 0, 1, 0, 0, 0]), 3, 0),
     hints=[
         "Print the result for three members, and compare the arrays.",
@@ -441,20 +411,20 @@ FIX_THE_ENSEMBLE = Function(
     ),
     mistakes=[
         Mistake(
-            _SAME_ROWS,
+            judge.SAME_ROWS,
             _restarting_the_generator,
             "Some members still get exactly the same rows. Where is the random "
             "generator made, and from which seed? Try `seed=0` too.",
         ),
         Mistake(
-            _NOT_REPEATABLE,
+            judge.NOT_REPEATABLE,
             lambda y, n_members, seed: rows_for_members(y, n_members, 0),
             "The members now differ, but `seed` no longer decides the result. The same "
             "seed must give the same list, and another seed another list.",
             credit=0.5,
         ),
         Mistake(
-            _UNBALANCED,
+            judge.UNBALANCED,
             lambda y, n_members, seed: np.random.default_rng(seed).integers(
                 len(y), size=(n_members, 2 * y.sum())
             ),

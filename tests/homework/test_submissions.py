@@ -268,7 +268,9 @@ BORROWERS = {
     "library": becomes(SMOTE, LIBRARY_SMOTE),
     "reference": becomes(SMOTE, "from smotelab.reference import smote"),
     "formula": becomes(INTERPOLATE, "from smotelab.formulas import interpolate"),
-    "workbook": becomes(SMOTE, "from smotelab.workbook.smote_steps import smote"),
+    "workbook": becomes(
+        SMOTE, "from smotelab.workbook.smote_step_by_step import smote"
+    ),
 }
 OTHERS = """
     renamed as-text twice same-twice with-pdf copier lender corrupt pdf empty nothing

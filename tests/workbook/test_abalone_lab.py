@@ -7,7 +7,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from smotelab.datasets import lab_rows
-from smotelab.workbook.labs.hidden_leaks import AN_HONEST_ESTIMATE
+from smotelab.workbook.labs.leaks_beyond_the_pipeline import AN_HONEST_ESTIMATE
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2])

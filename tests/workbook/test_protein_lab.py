@@ -7,7 +7,10 @@ from sklearn.tree import DecisionTreeClassifier
 from smotelab import RandomUnderSampler
 from smotelab.checking.lab_findings import WEAK_MODEL
 from smotelab.datasets import lab_rows
-from smotelab.workbook.labs.random_resampling import OVERFITTED, RANK_THE_PROTEINS
+from smotelab.workbook.labs.undersampling_and_oversampling import (
+    OVERFITTED,
+    RANK_THE_PROTEINS,
+)
 
 
 def judge(answer):

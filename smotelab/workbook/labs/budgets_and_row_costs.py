@@ -1,4 +1,4 @@
-"""The lab of workbook 23: a budget, and a value for each row."""
+"""The lab of lesson 23: a budget, and a value for each row."""
 
 from typing import Any
 

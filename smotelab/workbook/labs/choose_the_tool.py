@@ -1,4 +1,4 @@
-"""The lab of workbook 11: split, scale, resample and fit, and compare the methods."""
+"""The lab of lesson 11: split, scale, resample and fit, and compare the methods."""
 
 from typing import Any
 

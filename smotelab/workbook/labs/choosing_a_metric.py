@@ -1,4 +1,4 @@
-"""The lab of workbook 20: tune for the metric that was agreed, and report that one."""
+"""The lab of lesson 20: tune for the metric that was agreed, and report that one."""
 
 from typing import Any
 

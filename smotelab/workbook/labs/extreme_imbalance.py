@@ -1,4 +1,4 @@
-"""The lab of workbook 06: a random forest on a training set with a ratio of 100:1."""
+"""The lab of lesson 06: a random forest on a training set with a ratio of 100:1."""
 
 from typing import Any
 

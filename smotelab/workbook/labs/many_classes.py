@@ -1,4 +1,4 @@
-"""The lab of workbook 25: six classes, with a long tail."""
+"""The lab of lesson 25: six classes, with a long tail."""
 
 from typing import Any
 

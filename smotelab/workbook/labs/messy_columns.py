@@ -1,4 +1,4 @@
-"""The lab of workbook 15: a table with text and missing values."""
+"""The lab of lesson 15: a table with text and missing values."""
 
 from typing import Any
 

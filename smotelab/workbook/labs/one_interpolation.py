@@ -1,4 +1,4 @@
-"""The lab of workbook 08: interpolate real rows, and train a model on the result."""
+"""The lab of lesson 08: interpolate real rows, and train a model on the result."""
 
 from collections.abc import Callable
 from typing import Any

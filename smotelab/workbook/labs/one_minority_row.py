@@ -1,4 +1,4 @@
-"""The lab of workbook 09: cross-validation with five minority rows."""
+"""The lab of lesson 09: cross-validation with five minority rows."""
 
 # The starter's inner function is copied into a cell, so it has no annotations.
 # mypy: allow-untyped-defs

@@ -1,4 +1,4 @@
-"""The lab of workbook 26: a detector, or three labels?"""
+"""The lab of lesson 26: a detector, or three labels?"""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The lab of workbook 27, which is the course's project, and its memo."""
+"""The lab of lesson 27, which is the course's project, and its memo."""
 
 from pathlib import Path
 from typing import Any

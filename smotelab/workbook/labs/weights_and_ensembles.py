@@ -1,4 +1,4 @@
-"""The lab of workbook 22: boosting whose probabilities can be trusted."""
+"""The lab of lesson 22: boosting whose probabilities can be trusted."""
 
 from typing import Any
 

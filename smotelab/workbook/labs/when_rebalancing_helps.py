@@ -1,4 +1,4 @@
-"""The lab of workbook 21: check a gain from SMOTE against a tuned model."""
+"""The lab of lesson 21: check a gain from SMOTE against a tuned model."""
 
 from typing import Any
 

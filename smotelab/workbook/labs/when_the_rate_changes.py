@@ -1,4 +1,4 @@
-"""The lab of workbook 24: probabilities for rows with another prevalence."""
+"""The lab of lesson 24: probabilities for rows with another prevalence."""
 
 from typing import Any
 
