@@ -1,11 +1,12 @@
-"""Score `compare`'s advice on held-out rows of real tables, beside its rivals.
+"""Score `compare`'s advice on real tables, against FLAML and three plain models.
 
-pip install -r benchmarks/requirements-advice.txt  # in an environment of its own
+pip install -r benchmarks/requirements-advice.txt  # in a separate environment
 python -m benchmarks.advice [tuning] [set-aside]
 
-The set-aside half, the default, takes about 20 minutes of one core. Each result is
-stored in build/advice, so the script goes on from where it stopped. Delete the files
-ours-* to measure `compare` again after a change.
+`tuning` is the tables that `compare` was tuned on. `set-aside`, the default, is the
+others, and takes about 20 minutes on one core. Each result is stored in build/advice,
+so an interrupted run continues where it stopped. Delete the files ours-* to measure
+`compare` again after a change.
 """
 
 import json
@@ -38,10 +39,11 @@ HALVES = {"tuning": TUNING, "set-aside": SET_ASIDE}
 PLAIN = ["linear", "forest", "boosting"]
 N_SPLITS = 2
 COST_OF_MISS = 10
-LEAST_BUDGET = 15  # FLAML's, in CPU seconds
+LEAST_BUDGET = 15  # the shortest search that FLAML gets, in CPU seconds
 
 
 def stored(run, name, seed, *arguments, is_enough=lambda result: True):
+    """The result of `run` on one split of a table, from STORE if it is there."""
     file = STORE / f"{run.__name__}-{name}-{seed}.json"
     if not (file.exists() and is_enough(json.loads(file.read_text()))):
         result = run(*real_tables.split(name, seed), seed, *arguments)
@@ -59,7 +61,7 @@ def timed(function):
 
 
 def relative_cost(y, is_flagged):
-    """As a share of the cost of the better policy that needs no model."""
+    """The cost, divided by that of flagging nobody or everybody, whichever is lower."""
     y, is_flagged = np.asarray(y) == 1, np.asarray(is_flagged) == 1
     cost = np.sum(is_flagged & ~y) + COST_OF_MISS * np.sum(~is_flagged & y)
     return cost / min(np.sum(~y), COST_OF_MISS * y.sum())
@@ -109,6 +111,7 @@ def plain(X, X_test, y, y_test, seed):
 
 
 def measure(name, seed):
+    """Every method's scores. FLAML gets at least twice the CPU time of `compare`."""
     advice = stored(ours, name, seed)
     due = max(LEAST_BUDGET, math.ceil(2 * advice["cpu"]))
     search = stored(flaml, name, seed, due, is_enough=lambda old: old["budget"] >= due)

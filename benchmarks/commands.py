@@ -1,4 +1,4 @@
-"""Time the commands and calls that no other benchmark covers, small and large.
+"""Time the commands and calls that no other benchmark covers.
 
 python -m benchmarks.commands
 """

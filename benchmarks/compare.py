@@ -2,7 +2,8 @@
 
 python benchmarks/compare.py [speed] [scale] [noise]
 
-The first two run by default. The third is seeded, so any machine gives its figures.
+`speed` times `compare` against imbalanced-learn pipelines, and `scale` on large tables.
+Both run by default. `noise` is seeded, so it gives the same figures on any machine.
 """
 
 import math
@@ -44,7 +45,11 @@ SCORING = {
 
 
 def simulate(n_rows, n_numbers, n_categories, rare_share=0.02, bent=False):
-    """Correlated numbers with a few gaps, and categories of 3 to 40 uneven levels."""
+    """A table of correlated numeric features, and categorical ones with 3 to 40 values.
+
+    The first numeric feature has some missing values. `bent` adds an interaction of two
+    features to the label, which a linear model cannot learn.
+    """
     rng = np.random.default_rng(0)
     numbers = rng.normal(size=(n_rows, n_numbers)) + rng.normal(size=(n_rows, 1))
     risk = numbers[:, :3].sum(axis=1) + 3 * rng.logistic(size=n_rows)
@@ -117,7 +122,7 @@ def speed():
     tables["simulated, numeric"] = simulate(30_000, 20, 0)
     print("| Table | Rows | `compare` | Peer | Ratio | Ratio to six |")
     print("|---|--:|--:|--:|--:|--:|")
-    X, y = tables["german"]  # load both libraries, off the clock
+    X, y = tables["german"]  # a warm-up, so that imports are not timed
     compare(X, y, LINEAR, folds=2, progress=False)
     peer_pipelines(X, y)[-1].fit(X, y)
     for name, (X, y) in tables.items():
@@ -135,7 +140,7 @@ def speed():
 
 
 def resources(who):
-    """Table cells for a whole process: its processor time and its peak memory."""
+    """A whole process's CPU time and peak memory, as two cells of a Markdown table."""
     try:
         import resource
     except ImportError:  # Windows
@@ -172,7 +177,7 @@ def scale():
         (command, 300_000, 20, 10, 0.02),
         (call, 300_000, 30, 0, 0.1),
     ]:
-        # A fresh process, so that the peak is this table's own.
+        # A new process, so that the peak memory does not include earlier tables.
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:
             seconds, used = pool.submit(run, *shape).result()
         n_rows, n_numbers, n_categories, rare_share = shape
@@ -188,7 +193,7 @@ def claims_on_noise(seed, n_rows, n_rare, estimator):
     X, y = rng.normal(size=(n_rows, 5)), np.arange(n_rows) < n_rare
     result = compare(X, y, estimator, random_state=seed, progress=False)
     claims_gain = bool(result.better_ranking or result.better_decisions)
-    # A resampling or a clear difference is named only for a model that beats chance.
+    # The verdict mentions "chance" only to say that the model does not beat it.
     claims_use = result.is_useful or "chance" not in result.verdict
     winner = result.models["roc_auc"].max()
     return (

@@ -21,7 +21,7 @@ from tools.workbooks import lessons
 
 PEAK_MB = "import resource; print(resource.getrusage(0).ru_maxrss // 1024)"  # on Linux
 
-# A new process for each workbook, so that its first check pays for what it imports.
+# Each workbook gets a new process, so the time of its first check includes imports.
 TIME_CHECKS = """
 import json, sys, time
 import numpy as np
@@ -29,7 +29,7 @@ from smotelab import check
 from smotelab.workbook import WORKBOOKS
 
 for exercise in WORKBOOKS[int(sys.argv[1])].exercises:
-    names = {"np": np, "print": lambda *values: None}  # a lab prints its working
+    names = {"np": np, "print": lambda *values: None}  # silence a lab's own prints
     exec(exercise.solution_code(exercise.parameters()), names)
     right = names[exercise.variable]
     # A wrong function is the slow case: it is compared with every known mistake.
@@ -83,6 +83,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # it inflates every import
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # if set, every import is slower
     with tempfile.TemporaryDirectory() as os.environ[FOLDER_VARIABLE]:
         main()

@@ -1,9 +1,10 @@
-"""Time a move of each explorer in JupyterLab, beside `interact` with matplotlib.
+"""Time a slider move in each explorer, against `interact` with matplotlib (the peer).
 
 python -m benchmarks.explorers
 
-The clock runs in the browser, from a slider's input event until the new picture is in
-the page. The peer draws two rows and one new point: less than any explorer does.
+The time is measured in JupyterLab in the browser, from a slider's input event until the
+new picture is in the page. The peer has less to draw than any explorer: only two rows
+and one new point.
 """
 
 import statistics

@@ -1,9 +1,10 @@
-"""Time to a first verdict: from a workbook's link, and from a clone's `make start`.
+"""Time until a learner's first answer is checked: on the site, and after `make start`.
 
 make docs && python -m benchmarks.first_verdict
 
-Both start with empty caches. Neither pays for a real network: the site is served from
-this machine, and pip is as fast as this machine's index. So megabytes are given too.
+Both start with empty caches. The times leave out a real network: the site is served
+from this machine, and pip uses whatever package index this machine has. So the sizes in
+megabytes are printed too.
 """
 
 import gzip
@@ -62,7 +63,7 @@ def from_the_link(scratch: Path) -> dict[str, float]:
 
 
 def from_a_clone(scratch: Path) -> dict[str, float]:
-    """`make start` is its install and then `smotelab start`. Cloning is not timed."""
+    """Time what `make start` does: install, then launch. Cloning is not timed."""
     clone, pip_cache = scratch / "clone", scratch / "pip"
     subprocess.run(["git", "clone", "--quiet", ROOT, clone], check=True)
     os.environ.pop("PYTHONPATH", None)
@@ -90,7 +91,7 @@ def from_a_clone(scratch: Path) -> dict[str, float]:
 
 def main() -> None:
     seconds = defaultdict(list)
-    # The link goes before and after, in case the machine's load changes.
+    # The site is timed before and after the clone, in case the machine's load changes.
     for way in (from_the_link, from_a_clone, from_the_link):
         with tempfile.TemporaryDirectory() as scratch:
             result = way(Path(scratch))

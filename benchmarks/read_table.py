@@ -1,4 +1,9 @@
-"""Time read_table beside pandas, which is told each file's conventions."""
+"""Time `read_table` against `pandas.read_csv`.
+
+python benchmarks/read_table.py
+
+pandas is told the separator, decimal mark and date format. `read_table` must find them.
+"""
 
 import tempfile
 import time

@@ -17,7 +17,8 @@ def flaml(X, y, cpu_seconds, seed):
     from flaml import AutoML
 
     search = AutoML(metric="ap", n_jobs=1, seed=seed, verbose=0)
-    # Its budget is in wall time. On this clock a busy machine takes nothing from it.
+    # FLAML measures its budget in wall time. Give it CPU time instead, so that a busy
+    # machine does not shorten its search.
     with patch("time.time", time.process_time):
         search.fit(X.copy(), y, task="classification", time_budget=cpu_seconds)
     return search
@@ -41,7 +42,7 @@ def plain_models(seed):
 
 
 def cheapest_threshold(y, probability, cost_of_miss):
-    """The best of all thresholds, where a false alarm costs 1."""
+    """The threshold with the lowest total cost, where a false positive costs 1."""
     false_alarm_rate, recall, thresholds = roc_curve(y, probability)
     cost = false_alarm_rate * (y == 0).sum() + cost_of_miss * (1 - recall) * y.sum()
     return thresholds[cost.argmin()]

@@ -1,4 +1,7 @@
-"""Sphinx settings. The source folder is the repository, so every link stays valid."""
+"""Sphinx settings.
+
+The source folder is the repository's root, so relative links work on the site too.
+"""
 
 import re
 from importlib.metadata import distribution
@@ -34,7 +37,7 @@ exclude_patterns = ["**/.ipynb_checkpoints"]
 
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
-nb_execution_mode = "off"  # the stored outputs are the verified ones
+nb_execution_mode = "off"  # show the stored outputs, which nbval verifies
 nb_ipywidgets_js: dict = {}
 default_role = "code"
 autodoc_typehints = "none"
@@ -54,7 +57,7 @@ html_js_files = ["site.js"]
 html_math_renderer = "mathml"
 html_copy_source = False
 
-# Only the site needs a table of contents, so the README itself does not carry one.
+# Sphinx needs a table of contents. It is added here, to keep it out of README.md.
 SIDEBAR = {
     **{
         part: [f"notebooks/{path.name[:2]}_*" for path in paths]
@@ -83,7 +86,10 @@ def keep_solutions_out_of_the_sidebar(app: Sphinx, tree: nodes.document) -> None
 
 
 def describe_figures(app: Sphinx, tree: nodes.document) -> None:
-    """myst-nb ignores a figure's alt metadata, but its plain text says the same."""
+    """Give each figure alt text from its text/plain output, which has the same words.
+
+    myst-nb ignores the alt text in a figure's metadata.
+    """
     for bundle in tree.findall(nodes.container):
         if bundle.get("nb_element") == "mime_bundle":
             forms = {form["mime_type"]: form for form in bundle.children}
@@ -102,13 +108,13 @@ def outputs_of(node: nodes.Node, tag: str) -> list[nodes.container]:
 
 
 def drop_personal_outputs(app: Sphinx, tree: nodes.document) -> None:
-    """They describe one learner's folder, and link to files that only it holds."""
+    """Remove outputs tagged `personal`, which link to one learner's own files."""
     for output in outputs_of(tree, "personal"):
         output.parent.remove(output)
 
 
 def fold_forecast_results(app: Sphinx, tree: nodes.document) -> None:
-    """Fold each result where it stands. site.js opens it together with its answer.
+    """Hide each forecast's result, until site.js opens it together with the answer.
 
     A result belongs to the last **Forecast** before it, whose answer is the first
     <details> after that word. Both get the same `data-forecast` number.
@@ -153,7 +159,10 @@ def index_glossary_terms(app: Sphinx, tree: nodes.document) -> None:
 def add_live_button(
     app: Sphinx, name: str, template: str, page: dict, tree: nodes.document | None
 ) -> None:
-    """Under the title. On the first page, under what the course is."""
+    """Add the "run in your browser" button under the page's title.
+
+    On the home page it goes under the first paragraph instead.
+    """
     if "body" not in page:
         return
     kind = NOTEBOOK_KINDS.get(name.rpartition("/")[0])
