@@ -1,4 +1,4 @@
-"""What the decisions are for: how to score them, and where to put the threshold."""
+"""The user's aim, such as lowest cost: how to score it and choose its threshold."""
 
 import math
 from dataclasses import dataclass
@@ -27,10 +27,10 @@ LOWER_IS_BETTER = ("brier", "cost")
 class Counts(NamedTuple):
     """A confusion matrix."""
 
-    passed: float
-    false_alarms: float
-    missed: float
-    found: float
+    passed: float  # true negatives
+    false_alarms: float  # false positives
+    missed: float  # false negatives
+    found: float  # true positives
 
     @classmethod
     def of(cls, y: np.ndarray, is_flagged: np.ndarray) -> "Counts":
@@ -42,7 +42,7 @@ class Aim:
     name: str  # "balanced_accuracy", "cost", "budget" or "min_precision"
     cost_false_positive: float
     cost_false_negative: float
-    limit: float = math.nan  # the budget, or the least precision
+    limit: float = math.nan  # the budget, or the minimum precision
 
     @property
     def measure(self) -> str:
@@ -97,7 +97,8 @@ class Aim:
     def threshold(self, y: np.ndarray, score: np.ndarray) -> float:
         """The threshold that should serve the aim best, halfway between two scores.
 
-        All are tried: an even grid would miss the small ones that rare classes need.
+        Every score is tried. An evenly spaced grid would miss the very small thresholds
+        that a rare class can need.
         """
         with config_context(skip_parameter_validation=True):
             false_alarm_rate, recall, thresholds = roc_curve(
@@ -112,23 +113,25 @@ class Aim:
         return float(thresholds[best] + thresholds[best + 1]) / 2
 
     def _best(self, false_alarms: np.ndarray, found: np.ndarray) -> int:
-        """The place of the best threshold, in counts that run from the highest down."""
+        """The index of the best threshold. Index 0 is the highest threshold."""
         flagged = false_alarms + found
         if self.name == "budget":
             return int(np.flatnonzero(flagged <= self.limit * flagged[-1])[-1])
         if self.name == "min_precision":
-            # One standard error to spare, or half of all new tables would fall short.
+            # Aim one standard error above the minimum. With no margin, the precision
+            # on new rows would be below the minimum about half of the time.
             margin = np.sqrt(flagged * self.limit * (1 - self.limit))
             return int(np.argmax(found * (found >= self.limit * flagged + margin)))
         weight = self.cost_false_negative / self.cost_false_positive
-        cost = np.round(false_alarms - weight * found, 9)  # alike on every processor
+        # Rounded, so that ties are the same on every processor.
+        cost = np.round(false_alarms - weight * found, 9)
         lowest = np.argmin(cost)
-        # The lowest point is partly luck. The middle of the thresholds within half a
-        # standard error of it does better on new rows.
+        # The lowest cost is partly noise. Take the middle one of the thresholds whose
+        # cost is within half a standard error of it: that does better on new rows.
         variance = abs(false_alarms - false_alarms[lowest])
         variance += weight**2 * abs(found - found[lowest])
-        valley = np.flatnonzero(cost - cost[lowest] <= np.sqrt(variance) / 2)
-        return int(valley[len(valley) // 2])
+        near_best = np.flatnonzero(cost - cost[lowest] <= np.sqrt(variance) / 2)
+        return int(near_best[len(near_best) // 2])
 
 
 def read_aim(
@@ -151,8 +154,8 @@ def read_aim(
         return Aim(
             "cost", float(cost_false_positive or 1), float(cost_false_negative or 1)
         )
-    # At this cost of a miss, the cheapest decisions have the best balanced accuracy.
-    even = float(np.sum(y == 0) / y.sum())
+    # At this cost of a miss, the lowest total cost is the best balanced accuracy.
+    balancing_cost = float(np.sum(y == 0) / y.sum())
     for name, limit in [("budget", budget), ("min_precision", min_precision)]:
         if limit is None:
             continue
@@ -161,8 +164,8 @@ def read_aim(
                 f"{name} must be a share above 0 and below 1, such as 0.2 for 20%, "
                 f"not {limit!r}."
             )
-        return Aim(name, 1, even, float(limit))
-    return Aim("balanced_accuracy", 1, even)
+        return Aim(name, 1, balancing_cost, float(limit))
+    return Aim("balanced_accuracy", 1, balancing_cost)
 
 
 def _is_positive_and_below(value: object, end: float) -> bool:
@@ -179,7 +182,7 @@ def score_ranking(y: np.ndarray, score: np.ndarray, is_probability: bool) -> dic
 
 
 def shortened(threshold: float, score: np.ndarray) -> float:
-    """Round a threshold as far as it can go while the same rows pass it."""
+    """Round a threshold to the fewest digits (3 or more) that flag the same rows."""
     flagged = np.count_nonzero(score >= threshold)
     for digits in range(3, 17):
         short = float(f"{threshold:.{digits}g}")

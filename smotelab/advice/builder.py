@@ -1,7 +1,9 @@
-"""The one definition of each model and remedy: it is scored, returned and printed.
+"""Build the pipeline of a model and a remedy, either as an object or as Python code.
 
-Each part passes through `name`. To build a model, `name` hands the part back. To print
-it, `name` writes the part down as a line of code and hands back the variable.
+One definition gives both, so the printed code builds the model that was scored. Each
+part is passed through a function, as in `name("scale", StandardScaler())`. By default
+that returns the part unchanged. In `code`, it records the line
+`scale = StandardScaler()` and returns a placeholder that prints as `scale`.
 """
 
 import math
@@ -32,19 +34,17 @@ from smotelab.advice.listing import Listing, Namer, unnamed
 from smotelab.advice.models import AVERAGE, FOREST, LINEAR, NETWORK, SHALLOW_BOOSTING
 from smotelab.advice.own_model import OwnModel, step_at
 from smotelab.advice.problem import Problem
+from smotelab.advice.remedies import (
+    NOTHING,
+    OVER,
+    SMOTE_ALONE,
+    SMOTE_UNDER,
+    UNDER,
+    WEIGHTS,
+)
 from smotelab.advice.tidying import TidyColumns
 from smotelab.advice.weighting import BalancedWeights
 from smotelab.sampling import SMOTE, RandomOverSampler, RandomUnderSampler
-
-REMEDIES = (
-    NOTHING := "nothing",
-    THRESHOLD := "tuned threshold",
-    WEIGHTS := "class weights",
-    UNDER := "undersampling",
-    OVER := "oversampling",
-    SMOTE_ALONE := "SMOTE",
-    SMOTE_UNDER := "SMOTE + undersampling",
-)
 
 Steps = list[tuple[str, Any]]
 
@@ -56,7 +56,7 @@ class PipelineBuilder:
     positive: Any
     own: OwnModel | None
     n_rows: int
-    halfway_ratio: float  # where SMOTE hands over to undersampling
+    halfway_ratio: float  # in "SMOTE + undersampling", the ratio after SMOTE
     seed: int
     k: int = USUAL_K
     shares: models.Shares = field(default_factory=dict)
@@ -91,19 +91,19 @@ class PipelineBuilder:
         return name("model", FixedThresholdClassifier(pipeline, threshold=threshold))
 
     def code(self, model: str, remedy: str, threshold: float | None) -> str:
-        """Lines that build the same, and fit it on `X` and `y`."""
+        """Python code that builds what `build` does, and fits it on `X` and `y`."""
         listing = Listing()
-        whole = self.build(model, remedy, threshold, listing.name)
+        outermost = self.build(model, remedy, threshold, listing.name)
         listing.add(f"X, y = labelled_rows(X, y, positive={self.positive!r})")
-        listing.add(f"return {whole!r}.fit(X, y)")
+        listing.add(f"return {outermost!r}.fit(X, y)")
         return listing.as_function(
             [labelled_rows, clone, FunctionTransformer, np.ravel]
         )
 
     def preparation(self, name: Namer = unnamed) -> Steps:
-        """The steps that every model and remedy share."""
+        """The preprocessing steps, which every model and remedy share."""
         if self.own is None or not self.own.prepares:
-            return self._our_preparation(name)
+            return self._default_preparation(name)
         own, steps = self._own_estimator(self.own, NOTHING, name), []
         if self.own.reads_text:  # a vectorizer takes a list of texts, not a table
             flatten = FunctionTransformer(np.ravel)
@@ -115,7 +115,7 @@ class PipelineBuilder:
         return steps
 
     def learning(self, model: str, remedy: str, name: Namer = unnamed) -> Steps:
-        """The steps from a prepared table to a prediction."""
+        """The steps after preprocessing: the samplers and the classifier."""
         steps = self._samplers(remedy, name)
         if self.own is None:
             return [*steps, ("classifier", self._classifier(model, remedy, name))]
@@ -128,8 +128,8 @@ class PipelineBuilder:
             classifier = name("weighted", BalancedWeights(classifier, parameter))
         return [*steps, ("classifier", classifier)]
 
-    def _our_preparation(self, name: Namer) -> Steps:
-        """A code for each category, which SMOTE-NC needs, and then scaled numbers."""
+    def _default_preparation(self, name: Namer) -> Steps:
+        """Encode categories as integers, which SMOTE-NC needs, and scale numbers."""
         numbers = name("numbers", self.numbers)
         categories = name("categories", self.categories)
         tidy, parts = name("tidy", TidyColumns(numbers, categories)), []
@@ -151,23 +151,25 @@ class PipelineBuilder:
             parts.append(("scaled", name("to_scaled", Pipeline(steps)), numbers))
         return [("tidy", tidy), ("prepare", name("prepare", ColumnTransformer(parts)))]
 
-    def _codes(self, name: Namer) -> Any:
-        """Where the categories are in a prepared table."""
+    def _categorical_positions(self, name: Namer) -> Any:
+        """The positions of the categorical features after preprocessing."""
         return name("codes", list(range(len(self.categories))))
 
     def _one_hot(self, name: Namer, sparse_output: bool) -> Any:
         encoder = OneHotEncoder(handle_unknown="ignore", sparse_output=sparse_output)
-        parts = [("encode", name("encoder", encoder), self._codes(name))]
+        parts = [
+            ("encode", name("encoder", encoder), self._categorical_positions(name))
+        ]
         return name("one_hot", ColumnTransformer(parts, remainder="passthrough"))
 
     def _samplers(self, remedy: str, name: Namer) -> Steps:
         samplers: dict[str, Any] = {}
         if remedy in (SMOTE_ALONE, SMOTE_UNDER):
             ratio = self.halfway_ratio if remedy == SMOTE_UNDER else 1
-            if self.own and self.own.is_sparse:  # smotelab's needs a dense table
+            if self.own and self.own.is_sparse:  # our SMOTE needs a dense table
                 smote = over_sampling.SMOTE(sampling_strategy=1 / ratio)
             else:
-                codes = self._codes(name) if self.categories else None
+                codes = self._categorical_positions(name) if self.categories else None
                 smote = SMOTE(ratio=ratio, categorical_features=codes)
             smote.k_neighbors = self.k
             samplers["smote"] = smote
@@ -180,29 +182,31 @@ class PipelineBuilder:
             for label, sampler in samplers.items()
         ]
 
+    def _built_in(self, model: str, remedy: str) -> Any:
+        if model == LINEAR:
+            return models.linear(self.n_rows, self.k < USUAL_K)
+        if model == FOREST:
+            classifier = models.forest(self.n_rows, remedy == UNDER)
+        elif model == NETWORK:
+            classifier = models.network()
+        else:
+            classifier = models.boosting(self.n_rows, model == SHALLOW_BOOSTING)
+        return classifier.set_params(random_state=self.seed)
+
     def _classifier(self, model: str, remedy: str, name: Namer) -> Any:
         if model == AVERAGE:
             members = [(m, self._classifier(m, remedy, name)) for m in self.shares]
             weights = list(self.shares.values())
             average = VotingClassifier(members, voting="soft", weights=weights)
             return name(model, average)
-        if model == LINEAR:
-            classifier = models.linear(self.n_rows, self.k < USUAL_K)
-        elif model == FOREST:
-            classifier = models.forest(self.n_rows, remedy == UNDER)
-        elif model == NETWORK:
-            classifier = models.network()
-        else:
-            classifier = models.boosting(self.n_rows, model == SHALLOW_BOOSTING)
-        if model != LINEAR:
-            classifier.set_params(random_state=self.seed)
+        classifier = self._built_in(model, remedy)
         if remedy == WEIGHTS and model != NETWORK:
             classifier.set_params(class_weight="balanced")
         label = model.replace(" ", "_")
         classifier = name(label, classifier)
         if remedy == WEIGHTS and model == NETWORK:
             classifier = name("weighted", BalancedWeights(classifier))
-        if model in (LINEAR, NETWORK) and self.categories:  # trees can split codes
+        if model in (LINEAR, NETWORK) and self.categories:  # trees need no one-hot
             allows_sparse = get_config()["transform_output"] == "default"
             steps = [
                 ("one_hot", self._one_hot(name, allows_sparse)),

@@ -10,13 +10,14 @@ import pandas as pd
 
 from smotelab.advice import page, summary
 from smotelab.advice.aims import HEADINGS, RANKING, shortened
-from smotelab.advice.builder import NOTHING, THRESHOLD, PipelineBuilder
+from smotelab.advice.builder import PipelineBuilder
 from smotelab.advice.diagnosis import Diagnosis
 from smotelab.advice.evidence import Evidence
 from smotelab.advice.folds import Split
 from smotelab.advice.recommendation import Recommendation
+from smotelab.advice.remedies import NOTHING, THRESHOLD
 from smotelab.advice.trials import one_thread, score_rows
-from smotelab.advice.wording import amount, listed
+from smotelab.advice.wording import amount, check_name
 
 JSON_FORMAT = 1
 
@@ -68,8 +69,8 @@ class Comparison(Recommendation):
         self, measure: str = RANKING, baseline: str = NOTHING
     ) -> pd.DataFrame:
         """Each remedy minus the baseline: the mean, and its 95% interval."""
-        _require(measure, list(HEADINGS), "measure")
-        _require(baseline, list(self.table.index), "remedy")
+        check_name(measure, list(HEADINGS), "measure")
+        check_name(baseline, list(self.table.index), "remedy")
         others = self.table.index.drop(baseline)
         intervals = [self.by_remedy.difference(r, baseline, measure) for r in others]
         return pd.DataFrame(intervals, index=others, columns=["mean", "low", "high"])
@@ -80,7 +81,7 @@ class Comparison(Recommendation):
 
     @cached_property
     def threshold(self) -> float:
-        """The score from which `model` flags a row."""
+        """`model` flags a row whose score is at least this."""
         return self._tuned_threshold(self.recommended)
 
     @property
@@ -88,8 +89,8 @@ class Comparison(Recommendation):
         return self.code_for(self.recommended)
 
     def code_for(self, remedy: str) -> str:
-        """The code of any row in the table."""
-        _require(remedy, list(self.table.index), "remedy")
+        """The code that builds the model with any remedy in `table`."""
+        check_name(remedy, list(self.table.index), "remedy")
         threshold = None if remedy == NOTHING else self._tuned_threshold(remedy)
         return self._builder.code(self.model_name, remedy, threshold)
 
@@ -155,15 +156,17 @@ class Comparison(Recommendation):
         loading = f"X = read_table({file!r}{options})\ny = X.pop({target!r})"
         definition, _, call = self.code.rpartition("\n")
         code = f"from smotelab import read_table\n{definition}\n{loading}\n{call}"
-        findings = summary.findings(self, said=" ".join(repr(self.diagnosis).split()))
-        lead = "To build the model:"
-        return f"{self.diagnosis}\n\n{page.as_text(findings)}\n\n{lead}\n\n{code}"
+        already_shown = self.diagnosis.facts()
+        notes = [note for note in self.notes if note not in already_shown]
+        findings = summary.findings(self, notes)
+        caption = "To build the model:"
+        return f"{self.diagnosis}\n\n{page.as_text(findings)}\n\n{caption}\n\n{code}"
 
     def __repr__(self) -> str:
-        return page.as_text(summary.findings(self) + summary.instructions(self))
+        return page.as_text(summary.findings_and_code(self, self.notes))
 
     def _repr_html_(self) -> str:
-        return page.as_html(summary.findings(self) + summary.instructions(self))
+        return page.as_html(summary.findings_and_code(self, self.notes))
 
     def _ipython_display_(self) -> None:
         from IPython.display import display
@@ -172,7 +175,7 @@ class Comparison(Recommendation):
             text, html = page.as_text(blocks), page.as_html(blocks)
             display({"text/plain": text, "text/html": html}, raw=True)
 
-        show(summary.findings(self))
+        show(summary.findings(self, self.notes))
         self.plot()
         show(summary.instructions(self))
 
@@ -194,10 +197,3 @@ def _means(evidence: Evidence, kind: str) -> pd.DataFrame:
         name: folds[list(HEADINGS)].mean() for name, folds in evidence.folds.items()
     }
     return pd.DataFrame(means).T.rename_axis(kind)
-
-
-def _require(name: str, known: list[str], kind: str) -> None:
-    if name not in known:
-        raise ValueError(
-            f"There is no {kind} {name!r}, only {listed(map(repr, known))}."
-        )

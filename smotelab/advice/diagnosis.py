@@ -8,7 +8,13 @@ import numpy as np
 import pandas as pd
 
 from smotelab.advice import page
-from smotelab.advice.columns import DATE, LABEL_COPY, MOST_LEVELS
+from smotelab.advice.columns import (
+    DATE,
+    IDENTIFIER,
+    LABEL_COPY,
+    LIKELY_GROUP,
+    MOST_LEVELS,
+)
 from smotelab.advice.folds import Split, largest_k, plan_folds
 from smotelab.advice.patterns import StrongestFeature, strongest_feature
 from smotelab.advice.problem import Problem, read_problem
@@ -16,7 +22,7 @@ from smotelab.advice.wording import counted, listed, quoted
 from smotelab.formulas import imbalance_ratio, keep_count, undersampling_loss
 
 USUAL_K = 5
-ENOUGH_FOR_USUAL_K = 8  # rare rows: five folds then leave k + 1 in each training set
+ENOUGH_FOR_USUAL_K = 8  # rare rows; each of five training folds then has k + 1
 MILD_BELOW, EXTREME_FROM = 10, 100  # imbalance ratios
 DOMINANT_SPREAD = 5  # times the typical column's standard deviation
 
@@ -85,6 +91,10 @@ class Diagnosis:
             fields["strongest"]["name"] = str(self.strongest.name)
         return fields
 
+    def facts(self) -> list[str]:
+        """What was found about the rows and the features, as sentences."""
+        return [*self._about_rows(), *self._about_features()]
+
     def __repr__(self) -> str:
         return page.as_text(self._blocks())
 
@@ -96,7 +106,7 @@ class Diagnosis:
         return [
             page.Paragraph(f"This table resembles case {self.case}: {title}.", True),
             page.Paragraph(advice),
-            page.Bullets([*self._about_rows(), *self._about_features()]),
+            page.Bullets(self.facts()),
             page.Paragraph(f"Lessons to read: {', '.join(self.lessons)}."),
         ]
 
@@ -122,10 +132,10 @@ class Diagnosis:
         if self.n_rare_cases < self.n_minority:
             yield f"Minority rows, counting copies once: {self.n_rare_cases:,}."
         if self.n_repeated:
-            clash = f", {self.n_conflicting:,} of them with another label"
+            detail = f", {self.n_conflicting:,} of them with another label"
             yield (
                 f"Rows that repeat an earlier row: {self.n_repeated:,}"
-                f"{clash if self.n_conflicting else ''}."
+                f"{detail if self.n_conflicting else ''}."
             )
 
     def _about_features(self) -> Iterable[str]:
@@ -140,9 +150,9 @@ class Diagnosis:
                 f"{counted(len(self.categories), 'categorical feature')}, for "
                 f"SMOTE-NC, with this many categories: {with_counts(self.categories)}."
             )
-        if crowded := [name for name, n in self.categories.items() if n > MOST_LEVELS]:
+        if too_many := [name for name, n in self.categories.items() if n > MOST_LEVELS]:
             yield (
-                f"In {listed(map(quoted, crowded))}, compare's own encoding keeps the "
+                f"In {listed(map(quoted, too_many))}, compare's own encoding keeps the "
                 f"{MOST_LEVELS - 1} commonest categories and pools the rest."
             )
         if self.missing:
@@ -187,29 +197,14 @@ def diagnose(
 def examine(problem: Problem, splits: list[Split]) -> Diagnosis:
     labels, columns = problem.labels, problem.columns
     sizes = labels.n_majority, labels.n_minority
-    ratio, k = imbalance_ratio(*sizes), largest_k(labels.is_positive, splits)
-    case = "A" if ratio < MILD_BELOW else "G" if ratio < EXTREME_FROM else "B"
-    case = "E" if problem.n_rare_cases < ENOUGH_FOR_USUAL_K else case
+    ratio = imbalance_ratio(*sizes)
+    case = _closest_case(ratio, problem.n_rare_cases)
 
     n_missing = problem.table.isna().sum().to_dict()
     missing = {name: n_missing[name] for name in columns.used if n_missing[name]}
     categories = {name: int(c.max()) + 1 for name, c in columns.categories.items()}
     dominant = _dominant(columns.numbers)
-    is_repeat = pd.Series(problem.row_codes).duplicated().to_numpy()
-    first_label = labels.is_positive[~is_repeat][problem.row_codes]
-    reasons = columns.left_out.values()
-    may_leak = is_repeat.any() or any(
-        reason in (DATE, LABEL_COPY) or "identifier" in reason for reason in reasons
-    )
-    is_linked = problem.groups is not None or problem.time is not None
-    is_due = {
-        CASES[case][0]: True,
-        "11_choose_the_tool": case == "G" or bool(dominant),
-        "12_the_leak": case in "BG",
-        "13_thresholds_and_costs": case != "E",
-        "15_messy_columns": bool(categories or missing) or len(labels.counts) > 2,
-        "17_leaks_beyond_the_pipeline": may_leak or is_linked,
-    }
+    first_label = labels.is_positive[~problem.is_repeat][problem.row_codes]
     return Diagnosis(
         case=case,
         positive=labels.positive,
@@ -221,21 +216,51 @@ def examine(problem: Problem, splits: list[Split]) -> Diagnosis:
         n_discarded=labels.n_majority - keep_count(*sizes),
         undersampling_loss=undersampling_loss(*sizes),
         n_folds=len(splits),
-        largest_k=k,
+        largest_k=largest_k(labels.is_positive, splits),
         dominant=dominant,
         categories=categories,
         missing=missing,
-        n_repeated=int(is_repeat.sum()),
+        n_repeated=int(problem.is_repeat.sum()),
         n_conflicting=int((first_label != labels.is_positive).sum()),
         left_out=columns.left_out,
-        lessons=[lesson for lesson, due in is_due.items() if due],
+        lessons=_lessons_to_read(problem, case, bool(dominant), bool(missing)),
         n_unlabelled=int(np.sum(~labels.is_known)),
         strongest=strongest_feature(columns, labels.is_positive),
     )
 
 
+def _closest_case(ratio: float, n_rare_cases: int) -> str:
+    if n_rare_cases < ENOUGH_FOR_USUAL_K:
+        return "E"
+    if ratio < MILD_BELOW:
+        return "A"
+    return "G" if ratio < EXTREME_FROM else "B"
+
+
+def _lessons_to_read(
+    problem: Problem, case: str, needs_scaling: bool, has_missing_values: bool
+) -> list[str]:
+    columns = problem.columns
+    may_leak = (
+        problem.is_repeat.any()
+        or problem.groups is not None
+        or problem.time is not None
+        or {DATE, IDENTIFIER, LABEL_COPY, LIKELY_GROUP} & {*columns.left_out.values()}
+    )
+    is_multiclass = len(problem.labels.counts) > 2
+    is_relevant = {
+        CASES[case][0]: True,
+        "11_choose_the_tool": case == "G" or needs_scaling,
+        "12_the_leak": case in "BG",
+        "13_thresholds_and_costs": case != "E",
+        "15_messy_columns": columns.categories or has_missing_values or is_multiclass,
+        "17_leaks_beyond_the_pipeline": may_leak,
+    }
+    return [lesson for lesson in is_relevant if is_relevant[lesson]]
+
+
 def _dominant(numbers: dict[Hashable, np.ndarray]) -> list[Hashable]:
-    """Columns far more spread out than is typical, the widest first."""
+    """Columns with a standard deviation far above the median one, largest first."""
     spreads = pd.Series([pd.Series(values).std() for values in numbers.values()])
     spreads = spreads[spreads > 0].sort_values(ascending=False, kind="stable")
     if spreads.empty:

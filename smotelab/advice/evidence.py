@@ -13,15 +13,14 @@ from smotelab.advice.aims import (
     Counts,
     score_ranking,
 )
-from smotelab.advice.builder import NOTHING, THRESHOLD
 from smotelab.advice.intervals import Interval, paired_interval
 from smotelab.advice.models import AVERAGE, LINEAR
+from smotelab.advice.remedies import NOTHING, THRESHOLD
 
 FEWEST_TO_JUDGE = 10  # rare validation rows; with fewer, folds can agree by chance
-SMALLEST_GAIN = 0.01  # of the rival's score; less is not worth a more complex model
-SAFE_LEAD = (
-    2  # standard errors, since the best of several tries looks better than it is
-)
+SMALLEST_GAIN = 0.01  # of the baseline's score; less is not worth more complexity
+# In standard errors. The best of several candidates is partly the luckiest.
+SAFE_GAIN = 2
 
 
 def other_folds(by_fold: list[np.ndarray], fold: int) -> np.ndarray:
@@ -50,11 +49,11 @@ def score_flags(y: np.ndarray, is_flagged: np.ndarray, aim: Aim) -> dict[str, fl
 
 @dataclass(frozen=True)
 class Evidence:
-    """Rivals that were scored on the same folds: the models, or the remedies."""
+    """The measures of all models, or of all remedies, on the same folds."""
 
-    folds: dict[str, pd.DataFrame]  # by rival, with a row for each fold
-    test_to_train: float
-    n_rare: int
+    folds: dict[str, pd.DataFrame]  # by model or remedy, with a row for each fold
+    test_to_train: float  # validation rows per training row
+    n_rare: int  # distinct minority rows that were validated on
     aim: Aim
 
     def without_fold(self, fold: int) -> "Evidence":
@@ -63,69 +62,76 @@ class Evidence:
     def mean(self, name: str, measure: str) -> float:
         return float(self.folds[name][measure].to_numpy().mean())
 
-    def difference(self, name: str, rival: str, measure: str) -> Interval:
+    def difference(self, name: str, baseline: str, measure: str) -> Interval:
         return paired_interval(
-            self.folds[name][measure] - self.folds[rival][measure],
+            self.folds[name][measure] - self.folds[baseline][measure],
             n_comparisons=max(len(self.folds) - 1, 1),
             test_to_train=self.test_to_train,
         )
 
-    def beats(self, name: str, rival: str, measure: str) -> bool:
-        """Whether the gain is clear: beyond luck, and large enough to matter."""
-        pair = (rival, name) if measure in LOWER_IS_BETTER else (name, rival)
-        gain = self.difference(*pair, measure)
-        matters = gain.mean >= SMALLEST_GAIN * self.mean(rival, measure)
-        return self.n_rare >= FEWEST_TO_JUDGE and gain.low > 0 and matters
+    def beats(self, name: str, baseline: str, measure: str) -> bool:
+        """Whether the gain is statistically significant, and large enough to matter."""
+        pair = (baseline, name) if measure in LOWER_IS_BETTER else (name, baseline)
+        interval = self.difference(*pair, measure)
+        matters = interval.mean >= SMALLEST_GAIN * self.mean(baseline, measure)
+        return self.n_rare >= FEWEST_TO_JUDGE and interval.low > 0 and matters
 
-    def lead(self, name: str, rival: str, measure: str, doubt: float = 0) -> float:
-        """The mean gain less `doubt` standard errors. Above zero is better."""
+    def gain(
+        self, name: str, baseline: str, measure: str, n_errors: float = 0
+    ) -> float:
+        """The mean gain minus `n_errors` standard errors. Above zero is better."""
         gains = (
-            self.folds[name][measure].to_numpy() - self.folds[rival][measure].to_numpy()
+            self.folds[name][measure].to_numpy()
+            - self.folds[baseline][measure].to_numpy()
         )
         if measure in LOWER_IS_BETTER:
             gains = -gains
         spread = gains.std(ddof=1) if len(gains) > 1 else abs(gains[0])
         error = spread * np.sqrt(1 / len(gains) + self.test_to_train)
-        return round(float(gains.mean() - doubt * error), 9)
+        return round(float(gains.mean() - n_errors * error), 9)
 
     def best_model(self) -> str:
-        """The linear model if it loses nothing, or else usually the average."""
+        """The linear model if it is no worse than the best, or else the best."""
         if len(self.folds) == 1:
             return next(iter(self.folds))
         best = self._best_against(AVERAGE)
-        ranks_as_well = self.lead(LINEAR, best, RANKING) >= -0.001
-        if ranks_as_well and self.loses_nothing(LINEAR, best, self.aim.measure):
+        ranks_as_well = self.gain(LINEAR, best, RANKING) >= -0.001
+        if ranks_as_well and self.is_no_worse(LINEAR, best, self.aim.measure):
             return LINEAR
         return best
 
     def best_remedy(self) -> str:
         return self._best_against(THRESHOLD)
 
-    def _best_against(self, usual: str) -> str:
-        """The usual choice, unless a rival leads on a measure and loses on none."""
-        measures, leads = (RANKING, self.aim.measure), {usual: SMALLEST_GAIN}
+    def _best_against(self, default: str) -> str:
+        """`default`, unless another is clearly better on a measure and worse on none.
+
+        The measures are average precision and that of the aim.
+        """
+        measures, relative_gains = (RANKING, self.aim.measure), {default: SMALLEST_GAIN}
         if self.n_rare < FEWEST_TO_JUDGE:
-            return usual
+            return default
         for name in self.folds:
-            if name in (NOTHING, usual):
+            if name in (NOTHING, default):
                 continue
-            if all(self.loses_nothing(name, usual, m) for m in measures):
-                leads[name] = max(
-                    self.lead(name, usual, m, SAFE_LEAD)
-                    / max(self.mean(usual, m), 1e-9)
+            if all(self.is_no_worse(name, default, m) for m in measures):
+                relative_gains[name] = max(
+                    self.gain(name, default, m, SAFE_GAIN)
+                    / max(self.mean(default, m), 1e-9)
                     for m in measures
                 )
-        return max(leads, key=leads.__getitem__)
+        return max(relative_gains, key=relative_gains.__getitem__)
 
-    def loses_nothing(self, name: str, rival: str, measure: str) -> bool:
-        """Whether it is ahead, or behind by less than one standard error."""
-        return self.lead(rival, name, measure, doubt=1) <= 0
+    def is_no_worse(self, name: str, baseline: str, measure: str) -> bool:
+        """Whether it is better, or worse by less than one standard error."""
+        return self.gain(baseline, name, measure, n_errors=1) <= 0
 
 
-def score_the_choosing(models: Evidence, remedies: Evidence) -> pd.DataFrame:
+def score_selection(models: Evidence, remedies: Evidence) -> pd.DataFrame:
     """Each fold's scores under the choice that the other folds would have made.
 
-    The winner's own scores are too high, since it won partly by luck. These are not.
+    The best candidate's own scores are optimistic, because they were used to select
+    it. Here no fold helps to select the candidate that is scored on it.
     """
     rows, model = [], models.best_model()
     for fold in models.folds[model].index:

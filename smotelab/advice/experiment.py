@@ -11,12 +11,8 @@ from sklearn.model_selection import train_test_split
 from tqdm import tqdm
 
 from smotelab.advice import notes
-from smotelab.advice.aims import Aim, read_aim
+from smotelab.advice.aims import read_aim
 from smotelab.advice.builder import (
-    NOTHING,
-    REMEDIES,
-    THRESHOLD,
-    WEIGHTS,
     PipelineBuilder,
 )
 from smotelab.advice.columns import MOST_LEVELS
@@ -27,21 +23,21 @@ from smotelab.advice.diagnosis import (
     describe_unlabelled,
     examine,
 )
-from smotelab.advice.evidence import Evidence, other_folds, score_flags, score_folds
 from smotelab.advice.folds import FEWEST_RARE_ROWS, plan_folds, why_no_split
-from smotelab.advice.models import AVERAGE, MODELS, Shares, best_shares, single_models
+from smotelab.advice.models import MODELS
 from smotelab.advice.own_model import OwnModel, read_estimator
 from smotelab.advice.problem import Problem, read_problem
+from smotelab.advice.stages import compare_models, compare_remedies
 from smotelab.advice.trials import Candidate, Trials
-from smotelab.advice.wording import listed, quoted
+from smotelab.advice.wording import check_name, listed, quoted
 
 MOST_ENCODED_CELLS = 250_000_000
-MOST_TRAINING_ROWS = 40_000  # in a fold, for our own models
+MOST_TRAINING_ROWS = 40_000  # in a fold, for the built-in models
 FEWEST_RARE_IN_SAMPLE = 300
 SECONDS_BEFORE_BAR = 3
 
 if sys.platform == "emscripten":
-    tqdm.monitor_interval = 0  # or it warns that a browser cannot start its thread
+    tqdm.monitor_interval = 0  # a browser has no threads, and tqdm would warn of that
 
 
 def compare(
@@ -76,9 +72,10 @@ def compare(
     positive
         The label to find; the rarer one by default.
     groups
-        A column's name, or a value a row. Each group stays in one fold.
+        A column's name, or one value for each row. Each group stays in one fold.
     time
-        Likewise. Models are then validated only on rows later than they saw.
+        Given like `groups`. Each model is then validated only on rows that come after
+        its training rows.
     cost_false_positive, cost_false_negative
         What a false alarm and a miss cost. Give one and the other is 1. Give neither
         and the aim is balanced accuracy.
@@ -91,7 +88,7 @@ def compare(
     categories
         Features whose numbers are codes for categories.
     folds
-        How many; fewer are used if the rare class needs it.
+        The number of folds. Fewer are used if there are too few rare rows.
     random_state
         Seeds the folds, the samplers and an unseeded estimator.
     n_jobs
@@ -102,28 +99,22 @@ def compare(
     for name, value, least in [("folds", folds, 2), ("random_state", random_state, 0)]:
         if not isinstance(value, int | np.integer) or value < least:
             raise ValueError(f"{name} must be a whole number, {least} or more.")
-    only, own = _read_model(estimator, int(random_state))
+    seed = int(random_state)
+    only_model, own = _read_model(estimator, seed)
     problem = read_problem(X, y, positive, groups, time, keep, categories)
     aim = read_aim(
         problem.y, cost_false_positive, cost_false_negative, budget, min_precision
     )
-    builder = PipelineBuilder.of(problem, own, int(random_state))
-    if own and own.prepares:
-        own, read = own.probed(builder.preparation(), problem.table, problem.y)
-        about_features = notes.about_own_features(problem, read)
-        problem = problem.seen_as(read)
-    else:
-        _check_columns(problem, own)
-        about_features = describe_left_out(problem.columns.left_out)
+    problem, builder, about_features = _select_features(problem, own, seed)
 
-    splitter = plan_folds(problem, random_state)
+    splitter = plan_folds(problem, seed)
     splits = splitter.split(folds)
     if not splits or problem.labels.n_minority < FEWEST_RARE_ROWS:
         raise ValueError(why_no_split(problem))
     diagnosis, n_training = examine(problem, splits), len(splits[-1][0])
     if own is None:
-        splits = [(_sample(rows, problem, builder.seed), held) for rows, held in splits]
-    builder = replace(builder, own=own, k=min(USUAL_K, diagnosis.largest_k))
+        splits = [(_sample(rows, problem, seed), held_out) for rows, held_out in splits]
+    builder = replace(builder, k=min(USUAL_K, diagnosis.largest_k))
 
     with tqdm(
         desc="Comparing models and remedies",
@@ -133,7 +124,8 @@ def compare(
         disable=not progress,
     ) as bar:
         trials = Trials(problem, splits, builder, n_jobs, bar)
-        by_model, by_remedy, shares = _hold_trials(trials, only, aim)
+        by_model, shares = compare_models(trials, only_model, aim)
+        by_remedy = compare_remedies(trials, by_model)
     model = by_model.best_model()
     positions = problem.table.index.to_numpy()
     return Comparison(
@@ -142,7 +134,9 @@ def compare(
         shares=shares,
         diagnosis=diagnosis,
         predictions=_predictions(trials, model, by_remedy.folds),
-        splits=[(positions[training], positions[held]) for training, held in splits],
+        splits=[
+            (positions[training], positions[held_out]) for training, held_out in splits
+        ],
         method=notes.describe_folds(problem, len(splits), model),
         notes=[
             *describe_unlabelled(diagnosis.n_unlabelled),
@@ -157,15 +151,27 @@ def compare(
 
 
 def _read_model(estimator: Any, seed: int) -> tuple[str | None, OwnModel | None]:
-    """The name of the only model to try, if there is one, and the user's own."""
-    if estimator is not None and not isinstance(estimator, str):
-        own = read_estimator(estimator, seed)
-        return own.name, own
-    if estimator not in (None, *MODELS):
-        raise ValueError(
-            f"There is no model {estimator!r}, only {listed(map(repr, MODELS))}."
-        )
-    return estimator, None
+    """The name of the one model to try (None for all), and the user's estimator."""
+    if estimator is None:
+        return None, None
+    if isinstance(estimator, str):
+        check_name(estimator, MODELS, "model")
+        return estimator, None
+    own = read_estimator(estimator, seed)
+    return own.name, own
+
+
+def _select_features(
+    problem: Problem, own: OwnModel | None, seed: int
+) -> tuple[Problem, PipelineBuilder, list[str]]:
+    """The problem with the features in use, its pipelines, and notes on the choice."""
+    builder = PipelineBuilder.of(problem, own, seed)
+    if own is None or not own.prepares:
+        _check_columns(problem, own)
+        return problem, builder, describe_left_out(problem.columns.left_out)
+    own, used = own.probed(builder.preparation(), problem.table, problem.y)
+    about_features = notes.about_own_features(problem, used)
+    return problem.with_features(used), replace(builder, own=own), about_features
 
 
 def _check_columns(problem: Problem, own: OwnModel | None) -> None:
@@ -184,7 +190,7 @@ def _check_columns(problem: Problem, own: OwnModel | None) -> None:
 
 
 def _sample(rows: np.ndarray, problem: Problem, seed: int) -> np.ndarray:
-    """Enough of a large training fold to compare models on, with the same ratio."""
+    """A stratified sample of a large training fold, to save time."""
     is_minority = problem.labels.is_minority[rows]
     share = max(
         MOST_TRAINING_ROWS / len(rows), FEWEST_RARE_IN_SAMPLE / is_minority.sum()
@@ -197,76 +203,12 @@ def _sample(rows: np.ndarray, problem: Problem, seed: int) -> np.ndarray:
     return np.sort(sample)
 
 
-def _hold_trials(
-    trials: Trials, only: str | None, aim: Aim
-) -> tuple[Evidence, Evidence, Shares]:
-    """First each model with no remedy, and then each remedy with the best model."""
-    problem, own, scores = trials.problem, trials.builder.own, trials.scores
-    actual = [problem.y[held] for _, held in trials.splits]
-    is_probability = trials.builder.gives_probabilities
-    evidence = Evidence(
-        folds={},
-        test_to_train=float(
-            np.mean([len(held) / len(rows) for rows, held in trials.splits])
-        ),
-        n_rare=int(min(*np.bincount(np.concatenate(actual)), problem.n_rare_cases)),
-        aim=aim,
-    )
-
-    def scored(candidate: Candidate) -> pd.DataFrame:
-        return score_folds(actual, scores[candidate], aim, is_probability)
-
-    has_average = only in (None, AVERAGE)
-    singles = single_models(len(problem.table)) if has_average else [str(only)]
-    builders, remedies = [trials.builder] * len(actual), REMEDIES[2:]
-    shares: Shares = {}
-    trials.bar.total = len(actual) * (len(singles) + len(remedies))
-    trials.run([Candidate(model, NOTHING) for model in singles], builders)
-    if has_average:  # it needs no fit of its own
-        members = {model: scores[Candidate(model, NOTHING)] for model in singles}
-        shares, by_fold, scores[Candidate(AVERAGE, NOTHING)] = _average(actual, members)
-        builders = [replace(trials.builder, shares=theirs) for theirs in by_fold]
-    models = [only] if only else [*singles, AVERAGE]
-    by_model = replace(
-        evidence, folds={m: scored(Candidate(m, NOTHING)) for m in models}
-    )
-
-    model = by_model.best_model()
-    second = [Candidate(model, remedy) for remedy in remedies]
-    if own and (reason := own.why_no_weights()):
-        trials.failures[Candidate(model, WEIGHTS)] = reason
-    trials.run([c for c in second if c not in trials.failures], builders)
-
-    plain = scores[Candidate(model, THRESHOLD)] = scores[Candidate(model, NOTHING)]
-    flags = trials.default_flags or [score > 0.5 for score in plain]
-    decisions = [score_flags(y, f, aim) for y, f in zip(actual, flags, strict=True)]
-    untuned = by_model.folds[model].assign(**pd.DataFrame(decisions))
-    by_remedy = {NOTHING: untuned, THRESHOLD: by_model.folds[model]}
-    by_remedy |= {c.remedy: scored(c) for c in second if c in scores}
-    return by_model, replace(evidence, folds=by_remedy), shares
-
-
-def _average(
-    actual: list[np.ndarray], members: dict[str, list[np.ndarray]]
-) -> tuple[Shares, list[Shares], list[np.ndarray]]:
-    """The final shares; and each fold's, chosen on the other folds, with its scores."""
-    by_fold, scores = [], []
-    for fold in range(len(actual)):
-        others = {model: other_folds(s, fold) for model, s in members.items()}
-        shares = best_shares(other_folds(actual, fold), others)
-        pair = [members[model][fold] for model in shares]
-        by_fold.append(shares)
-        scores.append(np.average(pair, axis=0, weights=list(shares.values())))
-    every = {model: np.concatenate(s) for model, s in members.items()}
-    return best_shares(np.concatenate(actual), every), by_fold, scores
-
-
 def _predictions(trials: Trials, model: str, remedies: Iterable[str]) -> pd.DataFrame:
-    """Each validated row's score under each remedy."""
-    held = [validation for _, validation in trials.splits]
-    rows, problem = np.concatenate(held), trials.problem
+    """The out-of-fold score of each row, under each remedy."""
+    held_out = [rows for _, rows in trials.splits]
+    rows, problem = np.concatenate(held_out), trials.problem
     columns = {
-        "fold": np.repeat(range(len(held)), [*map(len, held)]),
+        "fold": np.repeat(range(len(held_out)), [*map(len, held_out)]),
         "actual": problem.y[rows],
     }
     for remedy in remedies:

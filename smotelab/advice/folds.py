@@ -1,4 +1,4 @@
-"""Split rows into folds so that no model is validated on what it has seen."""
+"""Split rows into folds, with no leak through groups, repeated rows or time."""
 
 import heapq
 from collections.abc import Hashable, Iterable, Iterator
@@ -17,9 +17,9 @@ from smotelab.advice.wording import counted, quoted
 
 Split = tuple[np.ndarray, np.ndarray]  # positions of training and validation rows
 
-TEST_PARTS = 4  # a test set is one part in four
+TEST_PARTS = 4  # the test set is a quarter of the rows
 FEWEST_RARE_ROWS = 4
-FEWEST_RARE_GROUPS = 5  # to split by a column that nobody named as the groups
+FEWEST_RARE_GROUPS = 5  # needed to split by a column that only looks like groups
 
 
 @dataclass(frozen=True)
@@ -27,13 +27,13 @@ class Splitter:
     """The rules for splitting one table, into folds or into training and test sets."""
 
     y: np.ndarray
-    blocks: np.ndarray | None  # rows with one code stay on one side of every split
+    blocks: np.ndarray | None  # rows with the same block number are never split up
     time: np.ndarray | None
     seed: int
-    remarks: tuple[str, ...] = ()  # the rules that the user did not ask for, in words
+    remarks: tuple[str, ...] = ()  # tell the user of rules that they did not ask for
 
     def split(self, most_folds: int) -> list[Split]:
-        """As many folds as can each hold both classes; none if two cannot."""
+        """The most folds that each hold both classes, or [] if that is under two."""
         for splits in self._candidates(most_folds):
             if len(splits) > 1 and all(map(self._holds_both_classes, splits)):
                 return splits
@@ -54,29 +54,30 @@ class Splitter:
         return training.min() >= 2 and validation.min() >= 1
 
     def _candidates(self, most_folds: int) -> Iterator[list[Split]]:
-        """Ways to split, from the most preferred."""
+        """The possible ways to split, best first."""
         class_sizes = np.bincount(self.y, minlength=2)
         for n_folds in range(min(most_folds, class_sizes.min()), 1, -1):
             if self.time is not None:
-                # Periods of equal size if they will do, else of equally many rare rows.
+                # First try periods with equally many rows, then equally many rare rows.
                 for moments in (self.time, self.time[self.y == class_sizes.argmin()]):
                     yield self._forward(np.sort(moments), n_folds)
             elif self.blocks is not None:
-                fold = _deal_blocks(self.y, self.blocks, n_folds, self.seed)
+                fold = _assign_blocks(self.y, self.blocks, n_folds, self.seed)
                 masks = [fold == number for number in range(n_folds)]
                 yield [(np.flatnonzero(~mask), np.flatnonzero(mask)) for mask in masks]
             else:
                 folds = StratifiedKFold(n_folds, shuffle=True, random_state=self.seed)
                 yield list(folds.split(self.y, self.y))
         if self.time is not None and (last := self.test_split()):
-            # Only one period can be validated, as with two years: score it in parts.
+            # Only one period can be validated on, as in a table with just two years.
+            # Split that period into folds, which all share the same training rows.
             earlier, later = last
             blocks = None if self.blocks is None else self.blocks[later]
             parts = Splitter(self.y[later], blocks, None, self.seed).split(most_folds)
             yield [(earlier, later[part]) for _, part in parts]
 
     def _forward(self, moments: np.ndarray, n_folds: int) -> list[Split]:
-        """Validate on each period but the first, having trained on all before it."""
+        """Validate on each period but the first, and train on the periods before it."""
         size = max(len(moments) // (n_folds + 1), 1)
         starts = np.unique(moments[len(moments) - size * np.arange(n_folds, 0, -1)])
         starts = starts[starts > moments[0]]
@@ -137,8 +138,8 @@ def why_no_split(problem: Problem) -> str:
 
 
 def plan_folds(problem: Problem, seed: int) -> Splitter:
-    if problem.time is not None and problem.time.max() > 0:
-        return _plan_in_time(problem, problem.time, seed)
+    if problem.has_time_order:
+        return _plan_in_time(problem, seed)
     y, rows, blocks = problem.labels.is_positive, problem.row_codes, problem.groups
     remarks = []
     if problem.time is not None:
@@ -167,8 +168,8 @@ def plan_folds(problem: Problem, seed: int) -> Splitter:
     return Splitter(problem.y, blocks, None, seed, tuple(remarks))
 
 
-def _plan_in_time(problem: Problem, time: np.ndarray, seed: int) -> Splitter:
-    by_time = Splitter(problem.y, None, time, seed)
+def _plan_in_time(problem: Problem, seed: int) -> Splitter:
+    by_time = Splitter(problem.y, None, problem.time, seed)
     if problem.groups is None:
         if not problem.has_copies:
             return by_time
@@ -176,11 +177,12 @@ def _plan_in_time(problem: Problem, time: np.ndarray, seed: int) -> Splitter:
     else:
         blocks = problem.groups
         remark = "The scores are for later rows of known groups, not for new groups"
-    # Training leaves out the blocks that are validated, unless most last too long.
-    apart = replace(by_time, blocks=blocks)
-    with_them, without_them = by_time.test_split(), apart.test_split()
-    if with_them and without_them and 2 * len(without_them[0]) >= len(with_them[0]):
-        return apart
+    # Remove a block from training if it also has validation rows, unless that would
+    # remove more than half of the training rows.
+    by_both = replace(by_time, blocks=blocks)
+    full, reduced = by_time.test_split(), by_both.test_split()
+    if full and reduced and 2 * len(reduced[0]) >= len(full[0]):
+        return by_both
     remark += ", because most appear both early and late in time."
     return replace(by_time, remarks=(remark,))
 
@@ -191,7 +193,7 @@ def _can_split_by(codes: np.ndarray, is_minority: np.ndarray) -> bool:
 
 
 def _join(groups: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """Merge groups that share a repeated row, however long the chain."""
+    """Merge groups that share a repeated row, directly or through other groups."""
     n = len(rows)
     links = coo_array((np.ones(n), (groups, n + rows)), shape=(2 * n, 2 * n))
     return connected_components(links, directed=False)[1][groups]
@@ -201,12 +203,15 @@ def _is_too_joined(y: np.ndarray, blocks: np.ndarray, groups: np.ndarray) -> boo
     """Whether joining left one block with most of a class, where no group had."""
 
     def holds_most(codes: np.ndarray) -> bool:
-        return any(np.bincount(codes[of]).max() > 0.75 * of.sum() for of in (y, ~y))
+        return any(
+            np.bincount(codes[in_class]).max() > 0.75 * in_class.sum()
+            for in_class in (y, ~y)
+        )
 
     return holds_most(blocks) and not holds_most(groups)
 
 
-def _deal_blocks(
+def _assign_blocks(
     y: np.ndarray, blocks: np.ndarray, n_folds: int, seed: int
 ) -> np.ndarray:
     """Each row's fold: blocks go, largest first, to the fold with the fewest rows.
@@ -217,14 +222,15 @@ def _deal_blocks(
     blocks = np.unique(blocks, return_inverse=True)[1]
     rare = np.bincount(blocks, y == np.bincount(y).argmin())
     common = np.bincount(blocks) - rare
-    lots = np.random.default_rng(seed).permutation(len(rare))
-    fold_of = np.full(len(rare), n_folds)  # one past the last fold: not dealt yet
-    for is_due, sizes in [(rare > 0, rare), (rare == 0, common)]:
-        dealt = lots[is_due[lots]]
-        dealt = dealt[np.argsort(-sizes[dealt], kind="stable")]
-        held = np.bincount(fold_of, sizes, minlength=n_folds)
-        loads = sorted(zip(held.tolist(), range(n_folds), strict=False))
-        for block, size in zip(dealt.tolist(), sizes[dealt].tolist(), strict=True):
+    shuffled = np.random.default_rng(seed).permutation(len(rare))
+    fold_of = np.full(len(rare), n_folds)  # n_folds means "not assigned yet"
+    # The first pass balances the rare rows, and the second the common rows.
+    for is_in_pass, sizes in [(rare > 0, rare), (rare == 0, common)]:
+        order = shuffled[is_in_pass[shuffled]]
+        order = order[np.argsort(-sizes[order], kind="stable")]
+        fold_sizes = np.bincount(fold_of, sizes, minlength=n_folds)
+        loads = sorted(zip(fold_sizes.tolist(), range(n_folds), strict=False))
+        for block, size in zip(order.tolist(), sizes[order].tolist(), strict=True):
             load, fold = loads[0]
             heapq.heapreplace(loads, (load + size, fold))
             fold_of[block] = fold
@@ -232,6 +238,6 @@ def _deal_blocks(
 
 
 def largest_k(y: np.ndarray, splits: list[Split]) -> int:
-    """The most neighbours that every rare row has in every training fold."""
+    """The largest `k_neighbors` that SMOTE can use in every training fold."""
     sizes = [np.bincount(y[training], minlength=2).min() for training, _ in splits]
     return int(min(sizes, default=1)) - 1

@@ -1,4 +1,4 @@
-"""How sure a cross-validated difference is."""
+"""A confidence interval for a cross-validated difference."""
 
 from typing import NamedTuple
 
@@ -40,8 +40,9 @@ def paired_interval(
     # Folds share training rows, so they agree more than fresh samples would.
     # Nadeau and Bengio add test_to_train to the usual 1 / n.
     standard_error = values.std(ddof=1) * np.sqrt(1 / n_folds + test_to_train)
-    # Each comparison is one more chance of a fluke. Bonferroni shares the risk out.
-    risk = (1 - confidence) / n_comparisons
-    margin = float(stats.t.isf(risk / 2, df=n_folds - 1) * standard_error)
+    # Each comparison is one more chance of a false discovery. The Bonferroni
+    # correction divides the error rate by the number of comparisons.
+    alpha = (1 - confidence) / n_comparisons
+    margin = float(stats.t.isf(alpha / 2, df=n_folds - 1) * standard_error)
     mean = float(values.mean())
     return Interval(mean, mean - margin, mean + margin)

@@ -10,7 +10,7 @@ from sklearn.utils import _safe_indexing  # public, despite its underscore
 
 from smotelab.advice.wording import listed, quoted
 
-MOST_CLASSES = 20  # a numeric target with more values than this is a measurement
+MOST_CLASSES = 20  # a numeric target with more values than this is continuous
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Labels:
 
 
 def meaning(label: object) -> str:
-    """What a label says, whatever its letter case, spaces or type.
+    """A key that is equal for labels that differ only in case, spaces or type.
 
     >>> meaning(" Yes") == meaning("YES"), meaning("1") == meaning(1.0)
     (True, True)
@@ -48,14 +48,14 @@ def read_labels(y: pd.Series, positive: object = None) -> Labels:
     target = "The target" if y.name is None else f"The target {quoted(y.name)}"
     codes, distinct = pd.factorize(y)
     spellings = [v.item() if isinstance(v, np.generic) else v for v in distinct]
-    # Missing labels have the code -1, which picks the blank at the end.
+    # A missing label has the code -1, which selects the "" added at the end.
     meanings = np.array([*map(meaning, spellings), ""], dtype=object)
     is_known = (meanings != "")[codes]
     if not is_known.any():
         raise ValueError(f"{target} is empty in every row.")
     codes = codes[is_known]
 
-    names: dict[str, Any] = {}  # a class goes by its commonest spelling
+    names: dict[str, Any] = {}  # each class is named by its commonest spelling
     sizes: dict[str, int] = {}
     rows_per_spelling = np.bincount(codes)
     order = np.argsort(-rows_per_spelling, kind="stable")

@@ -1,4 +1,4 @@
-"""Write a builder's parts down as code, each as scikit-learn itself prints it."""
+"""Write a pipeline's parts as Python code, using scikit-learn's `repr` of each."""
 
 import re
 import sys
@@ -20,15 +20,15 @@ def unnamed(label: str, part: Any, source: str | None = None) -> Any:
 
 @dataclass(frozen=True)
 class Variable:
-    """Stands for a part inside later parts, so that they print its name."""
+    """A placeholder for a part, so that an estimator that holds it prints its name."""
 
     label: str
 
     def __repr__(self) -> str:
         return self.label
 
-    def __getitem__(self, place: int) -> "Variable":
-        return Variable(f"{self.label}[{place}]")
+    def __getitem__(self, index: int) -> "Variable":
+        return Variable(f"{self.label}[{index}]")
 
 
 class Listing:
@@ -50,7 +50,7 @@ class Listing:
             self._lines.append(line)
 
     def as_function(self, uses: list[Any]) -> str:
-        """A function keeps its variables to itself, so pasting it overwrites none."""
+        """The code as a function, so that pasting it overwrites no user's variable."""
         body = "\n".join(self._lines)
         words = set(re.findall(r"\w+(?=[()])", body))
         imports: dict[str, set[str]] = {}
@@ -66,7 +66,7 @@ class Listing:
 
 
 def _public_module(used: Any) -> str:
-    """The shortest path that offers a name: sklearn.svm, not sklearn.svm._classes."""
+    """The shortest module to import it from: sklearn.svm, not sklearn.svm._classes."""
     parts = used.__module__.split(".")
     paths = (".".join(parts[:end]) for end in range(1, len(parts) + 1))
     return next(

@@ -36,13 +36,13 @@ class QuietMLPClassifier(MLPClassifier):
 
 
 def single_models(n_rows: int) -> list[str]:
-    """Those to try. On a large table the network would take longer than all others."""
+    """The models to fit. The network is too slow for a large table."""
     skipped = (AVERAGE, NETWORK) if n_rows >= LARGE_TABLE else (AVERAGE,)
     return [model for model in MODELS if model not in skipped]
 
 
 def linear(n_rows: int, has_few_rare_rows: bool) -> Any:
-    # Choosing the penalty needs a few rare rows, and hardly matters with many rows.
+    # Tuning C needs enough rare rows, and makes little difference on a large table.
     if has_few_rare_rows or n_rows >= LARGE_TABLE:
         return LogisticRegression(max_iter=1000)
     model = LogisticRegressionCV(
@@ -71,14 +71,14 @@ def boosting(n_rows: int, is_shallow: bool) -> Any:
     )
     if is_shallow:
         model.set_params(max_leaf_nodes=4, min_samples_leaf=10)
-    # A large table can have a very rare class, whose leaves then need a penalty too.
+    # A large table can have a very rare class. Deep trees then need regularisation too.
     if is_shallow or n_rows >= LARGE_TABLE:
         model.set_params(l2_regularization=1)
     return model
 
 
 def network() -> Any:
-    # With more steps, rounding errors grow until processors give different scores.
+    # With more iterations, rounding errors grow until scores differ between processors.
     return QuietMLPClassifier(
         (24,), activation="tanh", solver="lbfgs", alpha=1, max_iter=60
     )

@@ -9,7 +9,7 @@ from smotelab.advice.wording import in_words, listed, quoted
 
 
 def describe_folds(problem: Problem, n_folds: int, model: str) -> str:
-    in_time = problem.time is not None and problem.time.max() > 0
+    in_time = problem.has_time_order
     kind = "folds in time order" if in_time else "stratified folds"
     grouped = "" if problem.groups is None or in_time else " that keep each group whole"
     return (
@@ -18,13 +18,13 @@ def describe_folds(problem: Problem, n_folds: int, model: str) -> str:
     )
 
 
-def about_own_features(problem: Problem, read: list[Hashable]) -> list[str]:
+def about_own_features(problem: Problem, used: list[Hashable]) -> list[str]:
     return [
         "Your pipeline chose and encoded the features, and resampling came after that.",
         *(
             f"Your pipeline uses {quoted(name)}, which {reason}."
             for name, reason in problem.columns.left_out.items()
-            if name in read
+            if name in used
         ),
     ]
 

@@ -15,28 +15,28 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, TargetEncoder
 from sklearn.utils.validation import has_fit_parameter
 
-_READS_TEXT = (CountVectorizer, HashingVectorizer)  # TfidfVectorizer is of the first
+_READS_TEXT = (CountVectorizer, HashingVectorizer)  # and TfidfVectorizer, a subclass
 _READS_COLUMNS = (ColumnTransformer, OneHotEncoder, OrdinalEncoder, TargetEncoder)
 # The parameters that weight classes in scikit-learn, XGBoost, LightGBM and CatBoost.
 _WEIGHTS = ("class_weight", "scale_pos_weight", "is_unbalance", "auto_class_weights")
 _ROWS_TO_PROBE = 200
 
-Path = tuple[int, ...]  # (1, 0) is the step estimator[1][0]
+StepPath = tuple[int, ...]  # (1, 0) is the step estimator[1][0]
 
 
 @dataclass(frozen=True)
 class OwnModel:
     estimator: Any  # never fitted
-    seeds: dict[str, int]  # for each random_state that was left open
-    prepares: bool  # whether it takes the raw table, in place of our preparation
-    is_sparse: bool = False  # what its own preparation gives
+    seeds: dict[str, int]  # a seed for each random_state parameter that is None
+    prepares: bool  # whether it preprocesses the raw table itself
+    is_sparse: bool = False  # whether its preprocessing gives a sparse matrix
 
     @property
     def name(self) -> str:
         return type(self._classifier).__name__
 
     @property
-    def paths(self) -> list[Path]:
+    def paths(self) -> list[StepPath]:
         """Its steps, with the classifier last. One step if we prepare the table."""
         return list(_paths(self.estimator)) if self.prepares else [()]
 
@@ -46,7 +46,7 @@ class OwnModel:
 
     @property
     def class_weight_parameter(self) -> str | None:
-        """Its name for `set_params`, which is longer inside a pipeline or a search."""
+        """Its name for `set_params`, such as "svc__class_weight" in a pipeline."""
         prefix = _prefix(self.estimator)
         names = [prefix + "class_weight", prefix + "estimator__class_weight"]
         return next((n for n in names if n in self.estimator.get_params()), None)
@@ -72,14 +72,14 @@ class OwnModel:
     def probed(
         self, steps: list, table: pd.DataFrame, y: np.ndarray
     ) -> tuple["OwnModel", list[Hashable]]:
-        """Fit its preparation, and find the columns whose values change the output."""
+        """Fit its preprocessing, and find the columns that affect the output."""
         if not steps:
             return self, list(table)
         with warnings.catch_warnings(action="ignore"):
             preparation = clone(Pipeline(steps))
             preparation.fit(table, y)
-            spread = np.linspace(0, len(table) - 1, _ROWS_TO_PROBE).astype(int)
-            rows = table.iloc[np.unique(spread)]
+            evenly_spaced = np.linspace(0, len(table) - 1, _ROWS_TO_PROBE).astype(int)
+            rows = table.iloc[np.unique(evenly_spaced)]
             output = preparation.transform(rows)
 
             def is_read(name: Hashable) -> bool:
@@ -94,10 +94,10 @@ class OwnModel:
 
     @property
     def _classifier(self) -> Any:
-        return step_at(self.estimator, list(_paths(self.estimator))[-1])
+        return _steps(self.estimator)[-1]
 
 
-def read_estimator(estimator: Any, seed: int) -> OwnModel:
+def _check_estimator(estimator: Any) -> None:
     if not isinstance(estimator, BaseEstimator) or not is_classifier(estimator):
         raise ValueError(
             "estimator must be a scikit-learn classifier, such as "
@@ -114,13 +114,17 @@ def read_estimator(estimator: Any, seed: int) -> OwnModel:
             "The pipeline already resamples, so nothing could be compared with doing "
             "nothing: take the sampler out."
         )
-    *first, last = (step_at(estimator, path) for path in _paths(estimator))
+    last = _steps(estimator)[-1]
     if _parts(last, (ColumnTransformer, *_READS_TEXT)):
         raise ValueError(
             f"Resampling cannot be put between the steps inside this "
             f"{type(last).__name__}, so pass a flat pipeline: the steps that encode "
             "features first, and the classifier or search last."
         )
+
+
+def read_estimator(estimator: Any, seed: int) -> OwnModel:
+    _check_estimator(estimator)
     parameters = {
         (name, name.split("__")[-1]): value
         for name, value in estimator.get_params().items()
@@ -134,27 +138,32 @@ def read_estimator(estimator: Any, seed: int) -> OwnModel:
         short == "categorical_features" and np.ndim(value) == 1
         for (_, short), value in parameters.items()
     )
-    encodes = any(_parts(step, _READS_COLUMNS + _READS_TEXT) for step in first)
+    preprocessing = _steps(estimator)[:-1]
+    encodes = any(_parts(step, _READS_COLUMNS + _READS_TEXT) for step in preprocessing)
     return OwnModel(clone(estimator), seeds, prepares=encodes or names_columns)
 
 
-def step_at(estimator: Any, path: Path) -> Any:
-    for place in path:
-        estimator = estimator[place]
+def step_at(estimator: Any, path: StepPath) -> Any:
+    for index in path:
+        estimator = estimator[index]
     return estimator
 
 
-def _paths(estimator: Any, path: Path = ()) -> Iterator[Path]:
-    """Nested pipelines are opened, since imbalanced-learn's accepts none as a step."""
+def _steps(estimator: Any) -> list[Any]:
+    return [step_at(estimator, path) for path in _paths(estimator)]
+
+
+def _paths(estimator: Any, path: StepPath = ()) -> Iterator[StepPath]:
+    """Flatten nested pipelines: imbalanced-learn refuses a pipeline as a step."""
     if isinstance(estimator, Pipeline):
-        for place, (_, step) in enumerate(estimator.steps):
-            yield from _paths(step, (*path, place))
+        for index, (_, step) in enumerate(estimator.steps):
+            yield from _paths(step, (*path, index))
     elif estimator not in (None, "passthrough"):
         yield path
 
 
 def _prefix(estimator: Any) -> str:
-    """What comes before the parameters of the classifier that ends a pipeline."""
+    """The prefix of the final classifier's parameters, such as "model__svc__"."""
     if not isinstance(estimator, Pipeline):
         return ""
     name, last = estimator.steps[-1]
@@ -162,7 +171,7 @@ def _prefix(estimator: Any) -> str:
 
 
 def _parts(estimator: Any, kind: Any) -> list[Any]:
-    """Everything of one kind in an estimator, however deep."""
+    """Every object of this type in an estimator, including nested ones."""
     parts = [estimator, *estimator.get_params().values()]
     return [part for part in parts if isinstance(part, kind)]
 

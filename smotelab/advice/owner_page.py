@@ -25,9 +25,9 @@ def render(result: "Comparison", title: str) -> str:
         if result.gives_probabilities:
             draw.calibration(actual, scores)
 
-    ours = result.policies.loc[THE_MODEL]
+    with_model = result.policies.loc[THE_MODEL]
     n_positive = int(actual.sum())
-    findings = summary.findings(result, said=" ".join(result.notes))
+    for_analyst = summary.findings_and_code(result, notes=[])  # the page lists them
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     environment.filters |= {
         "whole": "{:,.0f}".format,
@@ -40,9 +40,9 @@ def render(result: "Comparison", title: str) -> str:
         title=title,
         result=result,
         label=result.diagnosis.positive,
-        ours=ours,
+        with_model=with_model,
         n_positive=n_positive,
-        recall=binomtest(int(ours["found"]), n_positive).proportion_ci(),
+        recall=binomtest(int(with_model["found"]), n_positive).proportion_ci(),
         pictures=pictures,
-        for_analyst=page.as_html(findings + summary.instructions(result)),
+        for_analyst=page.as_html(for_analyst),
     )

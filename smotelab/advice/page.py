@@ -36,7 +36,7 @@ class Bullets:
 class ReportTable:
     header: list[str]
     rows: list[list[str]]  # each starts with its name
-    marked: str | None = None  # the name of a row to stress
+    bold_row: str | None = None  # the name of the row to show in bold
 
     def text(self) -> str:
         lines = [self.header, *self.rows]
@@ -57,7 +57,7 @@ class ReportTable:
             f'<{tag} style="text-align:{side}">{escape(cell)}</{tag}>'
             for side, cell in zip(sides, row, strict=True)
         )
-        style = ' style="font-weight:bold"' if row[0] == self.marked else ""
+        style = ' style="font-weight:bold"' if row[0] == self.bold_row else ""
         return f"<tr{style}>{cells}</tr>"
 
 
@@ -80,8 +80,8 @@ def as_text(blocks: list[Block]) -> str:
 
 
 def as_html(blocks: list[Block]) -> str:
-    # No colours, so the theme's own apply. The classes stop MathJax from reading two
-    # dollar signs in column names as a formula.
+    # No colours are set, so the notebook's theme chooses them. The classes stop MathJax
+    # from reading two dollar signs in column names as a formula.
     inner = "\n".join(filter(None, (block.html() for block in blocks)))
     return (
         '<div class="tex2jax_ignore mathjax_ignore" style="max-width:60em">\n'

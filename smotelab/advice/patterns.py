@@ -1,4 +1,4 @@
-"""Patterns that can flatter a score: copied rows, groups, and one strong feature."""
+"""Signs of a leak in a table: copied rows, groups, and one very strong feature."""
 
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass
@@ -46,11 +46,12 @@ def is_likely_group(values: np.ndarray, is_rare: np.ndarray, is_number: bool) ->
     sizes, n_rare = np.bincount(codes), np.bincount(codes, is_rare)
     if np.count_nonzero((n_rare > sizes / 2) & (sizes > 1)) < 4:
         return False
-    # Of the other rows in a rare row's group, this share is rare too.
+    # The chance that another row in a rare row's group is also rare.
     agreement = np.sum(n_rare * (n_rare - 1)) / np.sum(n_rare * (sizes - 1))
     if agreement < (1 + is_rare.mean()) / 2 or sizes.max() > len(values) / 5:
         return False
-    # In a measurement, unlike a group's number, nearby values have similar labels.
+    # Ages 50 and 51 have similar positive rates, but patients 50 and 51 do not. So a
+    # number is a group only if the rate jumps between neighbouring values.
     rates = (n_rare / sizes)[np.argsort(distinct)]
     return not is_number or bool(np.mean(np.diff(rates) ** 2) > 1.2 * rates.var())
 
@@ -76,15 +77,15 @@ class StrongestFeature:
 
 
 def strongest_feature(columns: Columns, y: np.ndarray) -> StrongestFeature | None:
-    """The feature with the best F1 score by itself, on rows that it has not seen."""
+    """The feature with the best F1 score by itself, in two-fold cross-validation."""
     if min(y.sum(), np.sum(~y)) < 4:
         return None
     is_even = np.where(y, np.cumsum(y), np.cumsum(~y)) % 2 == 0  # stratified halves
     found = []
     for name, values in columns.used.items():
         halves = [
-            _count_by_bin(values, y, learns, name in columns.numbers)
-            for learns in (is_even, ~is_even)
+            _count_by_bin(values, y, is_training, name in columns.numbers)
+            for is_training in (is_even, ~is_even)
         ]
         rate, n_positive, n_rows = np.concatenate(halves, axis=1)
         order = np.argsort(-rate, kind="stable")
@@ -96,15 +97,16 @@ def strongest_feature(columns: Columns, y: np.ndarray) -> StrongestFeature | Non
 
 
 def _count_by_bin(
-    values: np.ndarray, y: np.ndarray, learns: np.ndarray, is_number: bool
+    values: np.ndarray, y: np.ndarray, is_training: np.ndarray, is_number: bool
 ) -> np.ndarray:
-    """Each bin's positive rate in one half; its positives and its rows in the other."""
+    """For each bin: training positive rate, validation positives, validation rows."""
     bins = values
-    if is_number:  # the edges follow the positive rows, however few they are
-        positives = np.sort(values[y & learns])
+    if is_number:  # the edges are quantiles of the positive rows, which may be few
+        positives = np.sort(values[y & is_training])
         edges = positives[np.linspace(0, len(positives) - 1, 9).astype(int)]
         bins = np.searchsorted(edges, values) + np.searchsorted(edges, values, "right")
     seen_positive, seen, n_positive, n_rows = (
-        np.bincount(bins, rows) for rows in (y & learns, learns, y & ~learns, ~learns)
+        np.bincount(bins, rows)
+        for rows in (y & is_training, is_training, y & ~is_training, ~is_training)
     )
     return np.array([(seen_positive + y.mean()) / (seen + 1), n_positive, n_rows])

@@ -1,4 +1,4 @@
-"""Check a user's table once, for both diagnose and compare."""
+"""Read and check the X, y and options that `diagnose` and `compare` share."""
 
 from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass, replace
@@ -30,7 +30,7 @@ class Problem:
     table: pd.DataFrame  # the rows that have a label, indexed by their position in X
     labels: Labels
     columns: Columns
-    groups: np.ndarray | None  # codes
+    groups: np.ndarray | None  # an integer for each group
     time: np.ndarray | None  # ranks, equal for rows from the same moment
 
     @property
@@ -39,8 +39,17 @@ class Problem:
 
     @cached_property
     def row_codes(self) -> np.ndarray:
-        """Equal for rows that a model cannot tell apart."""
+        """An integer for each row, equal for rows whose features are all equal."""
         return row_codes(self.columns.used.values(), len(self.table))
+
+    @cached_property
+    def is_repeat(self) -> np.ndarray:
+        """For each row, whether an earlier row has the same features."""
+        return pd.Series(self.row_codes).duplicated().to_numpy()
+
+    @property
+    def has_time_order(self) -> bool:
+        return self.time is not None and self.time.max() > 0
 
     @cached_property
     def has_copies(self) -> bool:
@@ -52,14 +61,14 @@ class Problem:
         rare = self.row_codes[self.labels.is_minority]
         return len(np.unique(rare) if self.has_copies else rare)
 
-    def seen_as(self, names: Collection[Hashable]) -> "Problem":
-        """The same table, for a pipeline that picks these columns itself."""
-        ours, columns = self.columns, Columns()
+    def with_features(self, names: Collection[Hashable]) -> "Problem":
+        """The same table, with the features that the user's pipeline reads."""
+        numbers, columns = self.columns.numbers, Columns()
         for name in self.table:
             if name not in names:
                 columns.left_out[name] = UNUSED
-            elif name in ours.numbers:
-                columns.numbers[name] = ours.numbers[name]
+            elif name in numbers:
+                columns.numbers[name] = numbers[name]
             else:
                 columns.categories[name] = as_codes(self.table[name])
         return replace(self, columns=columns)
@@ -80,18 +89,18 @@ def read_problem(
     labels = read_labels(_one_per_row(y, "y", table), positive)
     keep, categories = _names(keep, table), _names(categories, table)
     groups, time = (
-        None if given is None else _role(given, role, table, labels.is_known)
+        None if given is None else _groups_or_time(given, role, table, labels.is_known)
         for given, role in [(groups, "groups"), (time, "time")]
     )
     table = table[labels.is_known]
-    spoken_for = [
+    not_features = [
         role.name
         for role in (groups, time)
         if role is not None
         and role.name not in keep
         and role.equals(table.get(role.name))
     ]
-    features = table.drop(columns=spoken_for)
+    features = table.drop(columns=not_features)
     problem = Problem(
         table=table,
         labels=labels,
@@ -104,18 +113,17 @@ def read_problem(
 
 def _without_likely_groups(problem: Problem, trusted: list[Hashable]) -> Problem:
     if problem.groups is not None:
-        return problem  # no model is then scored on a group that it has seen
-    # Among copies, any column would seem to fix the label.
-    is_copy = pd.Series(problem.row_codes).duplicated().to_numpy() & problem.has_copies
+        return problem  # the folds already keep the user's groups apart
+    # Ignore copied rows. They share values and a label, so they look like a group.
+    is_copy = problem.is_repeat & problem.has_copies
     columns, is_minority = problem.columns, problem.labels.is_minority[~is_copy]
     for name, values in columns.used.items():
         is_number = name in columns.numbers
         if name in trusted:
             continue
         if is_likely_group(values[~is_copy], is_minority, is_number):
-            (columns.numbers if is_number else columns.categories).pop(name)
-            columns.left_out[name] = LIKELY_GROUP
-    return replace(problem)  # a new one, as its row codes may have changed
+            columns.leave_out(name, LIKELY_GROUP)
+    return replace(problem)  # a new object, because the cached row codes are outdated
 
 
 def _as_table(X: Any) -> pd.DataFrame:
@@ -177,7 +185,7 @@ def _one_per_row(values: Any, role: str, table: pd.DataFrame) -> pd.Series:
     return pd.Series(values).reset_index(drop=True)
 
 
-def _role(
+def _groups_or_time(
     given: Any, role: str, table: pd.DataFrame, is_known: np.ndarray
 ) -> pd.Series:
     """The groups or the time order, given as a column's name or as values."""

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from smotelab.advice.aims import HEADINGS, LOWER_IS_BETTER, RANKING, Aim, Counts
-from smotelab.advice.builder import NOTHING, THRESHOLD
-from smotelab.advice.evidence import FEWEST_TO_JUDGE, Evidence, score_the_choosing
+from smotelab.advice.evidence import FEWEST_TO_JUDGE, Evidence, score_selection
 from smotelab.advice.intervals import paired_interval
 from smotelab.advice.models import AVERAGE, LINEAR, Shares
+from smotelab.advice.remedies import NOTHING, THRESHOLD
 from smotelab.advice.wording import figure, in_words, listed
 
 THE_MODEL = "the model"
@@ -19,7 +19,7 @@ THE_MODEL = "the model"
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Recommendation:
-    """The part of a `Comparison` that follows from the folds' measures alone."""
+    """The base of `Comparison`: all that is computed from the folds' measures."""
 
     by_model: Evidence
     by_remedy: Evidence
@@ -35,28 +35,28 @@ class Recommendation:
 
     @cached_property
     def recommended(self) -> str:
-        # Where the features hold no signal, a remedy can lead only by luck.
+        # If the model is no better than chance, any gain from a remedy is noise.
         return self.by_remedy.best_remedy() if self._beats_chance else THRESHOLD
 
     @property
     def expected(self) -> pd.Series:
-        """The recommendation's measures on new rows, not flattered by the choosing."""
+        """The measures to expect on new rows, corrected for selection bias."""
         means = self._expected_by_fold[list(HEADINGS)].mean()
         return means.rename("expected (cost is per 1,000 rows)")
 
     @cached_property
     def policies(self) -> pd.DataFrame:
         """Counts and measures of the decisions, with the model and without one."""
-        ours = Counts(*self._expected_by_fold[list(Counts._fields)].sum())
-        sizes = [ours.passed + ours.false_alarms, ours.missed + ours.found]
-        counts = self.aim.without_model(np.array(sizes)) | {THE_MODEL: ours}
+        total = Counts(*self._expected_by_fold[list(Counts._fields)].sum())
+        sizes = [total.passed + total.false_alarms, total.missed + total.found]
+        counts = self.aim.without_model(np.array(sizes)) | {THE_MODEL: total}
         rows = {k: c._asdict() | self.aim.score_decisions(c) for k, c in counts.items()}
         return pd.DataFrame(rows).T
 
     @property
     def is_useful(self) -> bool:
         """Whether the evidence supports using the model at all."""
-        return self._objection() is None
+        return self._why_not_useful() is None
 
     @property
     def headline(self) -> str:
@@ -64,7 +64,7 @@ class Recommendation:
         if self.recommended == THRESHOLD:
             remedy = "and do not resample"
         advice = f"Use {in_words(self.model_name)} at a tuned threshold, {remedy}."
-        return self._objection() or advice
+        return self._why_not_useful() or advice
 
     @property
     def better_ranking(self) -> list[str]:
@@ -73,7 +73,7 @@ class Recommendation:
 
     @property
     def better_decisions(self) -> list[str]:
-        """The remedies that clearly serve the aim better than doing nothing."""
+        """The remedies that clearly beat doing nothing, on the measure of the aim."""
         return self.clear_gains(NOTHING, self.aim.measure)
 
     def clear_gains(self, baseline: str, *measures: str) -> list[str]:
@@ -93,8 +93,8 @@ class Recommendation:
             "threshold": self._about_the_threshold(),
             "remedy": self._about_the_remedy(),
         }
-        said = {choice: " ".join(sentences) for choice, sentences in parts.items()}
-        return [f"The {choice}: {words}" for choice, words in said.items() if words]
+        texts = {choice: " ".join(sentences) for choice, sentences in parts.items()}
+        return [f"The {choice}: {words}" for choice, words in texts.items() if words]
 
     @property
     def cautions(self) -> list[str]:
@@ -113,16 +113,16 @@ class Recommendation:
 
     @cached_property
     def _expected_by_fold(self) -> pd.DataFrame:
-        return score_the_choosing(self.by_model, self.by_remedy)
+        return score_selection(self.by_model, self.by_remedy)
 
     @cached_property
     def _beats_chance(self) -> bool:
         above_chance = self._expected_by_fold["roc_auc"] - 0.5
-        overlap = self.by_remedy.test_to_train
-        return paired_interval(above_chance, test_to_train=overlap).low > 0
+        test_to_train = self.by_remedy.test_to_train
+        return paired_interval(above_chance, test_to_train=test_to_train).low > 0
 
-    def _objection(self) -> str | None:
-        """Why no model can be recommended, if so."""
+    def _why_not_useful(self) -> str | None:
+        """Why no model can be recommended, or None if one can."""
         aim = self.aim
         if self.by_remedy.n_rare < FEWEST_TO_JUDGE:
             return "Too few rare rows to tell."
@@ -133,7 +133,7 @@ class Recommendation:
             standard_error = np.sqrt(aim.limit * (1 - aim.limit) / max(found, 1))
             if not found or precision < aim.limit - standard_error:
                 return f"The model does not reach a precision of {100 * aim.limit:g}%."
-        # The model is last, so that a tie goes to a policy that needs none.
+        # The model is the last row, so a policy with no model wins a tie.
         scores = self.policies[aim.measure].round(9)
         best = scores.idxmin() if aim.measure in LOWER_IS_BETTER else scores.idxmax()
         if best != THE_MODEL:
@@ -141,7 +141,7 @@ class Recommendation:
         return None
 
     def _what_to_expect(self) -> Iterator[str]:
-        means, ours = self.expected, self.policies.loc[THE_MODEL]
+        means, row = self.expected, self.policies.loc[THE_MODEL]
         if self.by_remedy.n_rare < FEWEST_TO_JUDGE:
             yield (
                 f"With {self.by_remedy.n_rare} distinct rare rows to validate on, any "
@@ -153,8 +153,8 @@ class Recommendation:
                 "rare rows, better features or another kind of model might help."
             )
         yield (
-            f"The aim is {self.aim}. On new rows, expect {ours['recall']:.0%} recall "
-            f"at {ours['precision']:.0%} precision, with {ours['flagged']:.1%} of rows "
+            f"The aim is {self.aim}. On new rows, expect {row['recall']:.0%} recall "
+            f"at {row['precision']:.0%} precision, with {row['flagged']:.1%} of rows "
             f"flagged, and an average precision of {means[RANKING]:.3f}."
         )
         if self.aim.name == "cost":
@@ -164,14 +164,16 @@ class Recommendation:
         models, weights = self.by_model, "the average gives a weight of"
         if len(models.folds) > 1:
             worst, *_, best = sorted(
-                models.folds, key=lambda name: models.lead(name, AVERAGE, RANKING)
+                models.folds, key=lambda name: models.gain(name, AVERAGE, RANKING)
             )
             low, high = (models.mean(name, RANKING) for name in (worst, best))
             yield (
                 f"average precision runs from {low:.3f} for {in_words(worst)} to "
                 f"{high:.3f} for {in_words(best)}."
             )
-            yield _sureness(self._beats_chance and models.beats(best, worst, RANKING))
+            yield _significance(
+                self._beats_chance and models.beats(best, worst, RANKING)
+            )
             chosen = in_words(self.model_name).capitalize()
             yield f"{chosen} is chosen because {self._why_this_model(best)}."
             weights = "It gives a weight of"
@@ -187,18 +189,18 @@ class Recommendation:
         if best_at_ranking == AVERAGE:
             return "it ranks best"
         rival = in_words(best_at_ranking)
-        if self.by_model.loses_nothing(best_at_ranking, AVERAGE, self.aim.measure):
+        if self.by_model.is_no_worse(best_at_ranking, AVERAGE, self.aim.measure):
             return f"an average is steadier, and the lead of {rival} could be luck"
         return f"it serves the aim better than {rival}"
 
     def _about_the_threshold(self) -> Iterator[str]:
         measure = self.aim.measure
         yield f"tuning it takes {self._change(NOTHING, THRESHOLD, measure)}."
-        if measure == "recall":  # the default threshold need not keep to the limit
+        if measure == "recall":  # the default threshold may break the aim's limit
             limited = "flagged" if self.aim.name == "budget" else "precision"
             yield f"It takes {self._change(NOTHING, THRESHOLD, limited)}."
         else:
-            yield _sureness(THRESHOLD in self.better_decisions)
+            yield _significance(THRESHOLD in self.better_decisions)
 
     def _about_the_remedy(self) -> Iterator[str]:
         remedies, measure = self.by_remedy, self.aim.measure
@@ -207,7 +209,7 @@ class Recommendation:
             return
         best, which = self.recommended, "the chosen one"
         if best == THRESHOLD:
-            best = max(others, key=lambda name: remedies.lead(name, THRESHOLD, measure))
+            best = max(others, key=lambda name: remedies.gain(name, THRESHOLD, measure))
             which = f"the best of {len(others)} for the aim"
         yield (
             f"with the threshold tuned, adding {best} ({which}) takes "
@@ -228,5 +230,5 @@ class Recommendation:
         return f"{in_words(measure)} {ends}"
 
 
-def _sureness(is_clear: bool) -> str:
+def _significance(is_clear: bool) -> str:
     return f"That difference {'is clear' if is_clear else 'could be luck'}."

@@ -1,4 +1,4 @@
-"""Lay a comparison out for the analyst, in a notebook or a terminal."""
+"""The text and tables that show a comparison in a notebook or a terminal."""
 
 from typing import TYPE_CHECKING
 
@@ -6,16 +6,16 @@ import pandas as pd
 
 from smotelab.advice import page
 from smotelab.advice.aims import HEADINGS, RANKING, Aim
-from smotelab.advice.builder import NOTHING, THRESHOLD
 from smotelab.advice.models import MODELS
+from smotelab.advice.remedies import NOTHING, THRESHOLD
 from smotelab.advice.wording import figure
 
 if TYPE_CHECKING:
     from smotelab.advice.comparison import Comparison
 
 
-def findings(result: "Comparison", said: str = "") -> list[page.Block]:
-    """All but the notes that are in `said` already."""
+def findings(result: "Comparison", notes: list[str]) -> list[page.Block]:
+    """The recommendation, the tables that support it, and then `notes`."""
     aim, measure = result.aim, result.aim.measure
     changes = [
         [remedy, _change(result, remedy, RANKING), _change(result, remedy, measure)]
@@ -27,7 +27,11 @@ def findings(result: "Comparison", said: str = "") -> list[page.Block]:
         page.Paragraph(result.headline, bold=True),
         page.Paragraph(" ".join(result.reasons)),
         page.Bullets(result.choices),
-        *(_shown(aim, means, chosen) for means, chosen in tables if len(means) > 1),
+        *(
+            _table_of_means(aim, means, chosen)
+            for means, chosen in tables
+            if len(means) > 1
+        ),
         page.Paragraph(
             f"{result.method} Every row but 'nothing' has its own tuned threshold."
         ),
@@ -38,19 +42,23 @@ def findings(result: "Comparison", said: str = "") -> list[page.Block]:
             "The 95% intervals allow for overlapping folds and for making "
             f"{len(changes)} comparisons. A star marks a clear gain."
         ),
-        page.Bullets([note for note in result.notes if note not in said]),
+        page.Bullets(notes),
     ]
 
 
-def _shown(aim: Aim, means: pd.DataFrame, marked: str) -> page.ReportTable:
+def _table_of_means(aim: Aim, means: pd.DataFrame, bold_row: str) -> page.ReportTable:
     # The measures of other aims are left out, so that the table fits a terminal.
     wanted = "flagged" if aim.measure == "recall" else aim.measure
-    spare = {"balanced_accuracy", "cost", "flagged"} - {wanted}
-    means = means.drop(columns=list(spare)).dropna(axis="columns")
+    unwanted = {"balanced_accuracy", "cost", "flagged"} - {wanted}
+    means = means.drop(columns=list(unwanted)).dropna(axis="columns")
     rows = [[str(name), *map(figure, row, means)] for name, row in means.iterrows()]
     return page.ReportTable(
-        [str(means.index.name), *map(HEADINGS.__getitem__, means)], rows, marked
+        [str(means.index.name), *map(HEADINGS.__getitem__, means)], rows, bold_row
     )
+
+
+def findings_and_code(result: "Comparison", notes: list[str]) -> list[page.Block]:
+    return findings(result, notes) + instructions(result)
 
 
 def instructions(result: "Comparison") -> list[page.Block]:

@@ -1,4 +1,4 @@
-"""The first step of every model: take rows as people type them."""
+"""The first step of every model: fix differences of case, spacing and type."""
 
 import warnings
 from collections.abc import Sequence
@@ -50,7 +50,7 @@ class TidyColumns(TransformerMixin, BaseEstimator):
 
 
 def as_frame(X: Any) -> pd.DataFrame:
-    if not isinstance(X, pd.DataFrame) and hasattr(X, "columns"):  # Polars, say
+    if not isinstance(X, pd.DataFrame) and hasattr(X, "columns"):  # such as Polars
         X = {name: X[name].to_numpy() for name in X.columns}
     return pd.DataFrame(X, copy=False)
 
@@ -81,6 +81,7 @@ def levels_of(column: pd.Series) -> list[str]:
 
 
 def respelled(column: pd.Series, levels: list[str]) -> np.ndarray:
+    """Each value spelled as in `levels`, such as "Trial" for " trial"."""
     codes, texts = _texts(column)
     by_meaning = {meaning(level): level for level in reversed(levels)}
     exact = set(levels)
@@ -89,7 +90,7 @@ def respelled(column: pd.Series, levels: list[str]) -> np.ndarray:
 
 
 def _texts(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's code, and each code's text. Every kind of missing value is one."""
+    """Each row's code, and each code's text. All missing values share one code."""
     codes, values = pd.factorize(column)
     texts = [tidy(str(value)).removesuffix(".0") for value in values]
     codes = np.where(codes < 0, len(texts), codes)

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -12,9 +12,11 @@ from joblib import Parallel, delayed
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
-from smotelab.advice.builder import NOTHING, PipelineBuilder
+from smotelab.advice.builder import PipelineBuilder
 from smotelab.advice.folds import Split
+from smotelab.advice.models import Shares
 from smotelab.advice.problem import Problem
+from smotelab.advice.remedies import NOTHING
 from smotelab.advice.tidying import UnseenCategoryWarning
 
 
@@ -25,7 +27,7 @@ class Candidate(NamedTuple):
 
 @dataclass
 class FoldResult:
-    """Of one candidate, on one fold's validation rows."""
+    """What one candidate gave on one fold's validation rows."""
 
     scores: Any = None
     default_flags: np.ndarray | None = None
@@ -35,20 +37,31 @@ class FoldResult:
 
 @dataclass
 class Trials:
+    """Cross-validates candidates, and collects their scores, errors and warnings."""
+
     problem: Problem
     splits: list[Split]
     builder: PipelineBuilder
     n_jobs: int | None
     bar: tqdm
     scores: dict[Candidate, list[np.ndarray]] = field(default_factory=dict)  # by fold
-    default_flags: list[np.ndarray] = field(default_factory=list)  # of an own model
+    # By fold, the decisions of `predict`. Only for the user's own estimator.
+    default_flags: list[np.ndarray] = field(default_factory=list)
+    shares_by_fold: list[Shares] = field(default_factory=list)  # of the average
     failures: dict[Candidate, str] = field(default_factory=dict)
     warnings: set[str] = field(default_factory=set)
 
-    def run(self, candidates: list[Candidate], builders: list[PipelineBuilder]) -> None:
-        """`builders` has one for each fold."""
+    @property
+    def actual(self) -> list[np.ndarray]:
+        """The labels of each fold's validation rows."""
+        y = self.problem.y
+        return [y[validation] for _, validation in self.splits]
+
+    def run(self, candidates: list[Candidate]) -> None:
+        shares_by_fold = self.shares_by_fold or [{} for _ in self.splits]
+        builders = [replace(self.builder, shares=shares) for shares in shares_by_fold]
         tasks = (  # lazy, so that few folds are in memory at once
-            delayed(_attempt)(builder, candidate, *fold)
+            delayed(_fit_and_score)(builder, candidate, *fold)
             for builder, fold in zip(builders, self._folds(), strict=True)
             for candidate in candidates
         )
@@ -67,7 +80,7 @@ class Trials:
             self.scores.pop(candidate, None)
 
     def _folds(self) -> Iterator[tuple[Any, np.ndarray, Any]]:
-        """Each is prepared once, and shared by all the candidates."""
+        """Each fold's rows, preprocessed once for all the candidates."""
         table, y = self.problem.table, self.problem.y
         for training, validation in self.splits:
             X_training, X_validation = table.iloc[training], table.iloc[validation]
@@ -81,7 +94,7 @@ class Trials:
             yield X_training, y[training], X_validation
 
 
-def _attempt(
+def _fit_and_score(
     builder: PipelineBuilder,
     candidate: Candidate,
     X: Any,
@@ -99,21 +112,22 @@ def _attempt(
                 raise ValueError(
                     f"{candidate.model} failed: {result.failure}"
                 ) from error
-        if builder.own and candidate.remedy == NOTHING:  # it may not decide at 0.5
+        # The user's estimator may have a threshold other than 0.5.
+        if builder.own and candidate.remedy == NOTHING:
             result.default_flags = model.predict(X_validation) == 1
     result.warnings = {warning.category.__name__ for warning in caught or []}
     return result
 
 
 def score_rows(model: Any, X: Any) -> np.ndarray:
-    """Predicted probabilities, or margins from a model that has none."""
+    """Predicted probabilities or, if the model has none, its decision function."""
     if hasattr(model, "predict_proba"):
         return model.predict_proba(X)[:, 1]
     return model.decision_function(X)
 
 
 def one_thread() -> Any:
-    """On most tables, more threads spend far longer waiting than working."""
+    """Limit BLAS and OpenMP to one thread. On most tables, more threads are slower."""
     return _thread_pools().limit(limits=1)
 
 

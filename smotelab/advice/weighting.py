@@ -8,7 +8,7 @@ from sklearn.utils.metaestimators import available_if
 
 
 class BalancedWeights(ClassifierMixin, BaseEstimator):
-    """Fit `estimator` with both classes weighted alike, through its `parameter`."""
+    """Fit `estimator` with balanced sample weights, passed to it as `parameter`."""
 
     def __init__(self, estimator: Any, parameter: str = "sample_weight") -> None:
         self.estimator = estimator

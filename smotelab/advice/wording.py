@@ -1,6 +1,6 @@
-"""Names and numbers, made fit for a sentence."""
+"""Format names and numbers for use in a sentence."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 _IN_WORDS = {
@@ -28,7 +28,7 @@ def figure(value: float, measure: str, sign: str = "") -> str:
 
 
 def quoted(name: object) -> str:
-    """A name as Python would write it, so that control characters stay inert."""
+    """A name as Python would write it, with control characters escaped."""
     if not isinstance(name, str):
         return str(name)
     return repr(str(name) if len(name) <= 60 else name[:57] + "...")
@@ -48,8 +48,16 @@ def listed(words: Iterable[str], most: int = 8) -> str:
     return f"{', '.join(items[:-1])} and {items[-1]}"
 
 
+def check_name(name: str, known: Sequence[str], kind: str) -> None:
+    """Refuse an unknown name, with a message that lists the known ones."""
+    if name not in known:
+        raise ValueError(
+            f"There is no {kind} {name!r}, only {listed(map(repr, known))}."
+        )
+
+
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def amount(value: float) -> str:

@@ -79,7 +79,7 @@ def near_leak():
 
 
 def patients(seed=0):
-    """Fifteen visits each. The label belongs to the patient, and `a` says nothing."""
+    """Fifteen visits each. The label belongs to the patient, and `a` is noise."""
     rng, who = np.random.default_rng(seed), np.arange(450) // 15
     chance = np.where(rng.permutation(30) < 7, 0.9, 0.02)[who]
     return pd.DataFrame(

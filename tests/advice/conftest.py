@@ -5,7 +5,7 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from smotelab import compare
-from smotelab.advice import experiment
+from smotelab.advice import stages
 
 
 @pytest.fixture(scope="package", autouse=True)
@@ -18,11 +18,11 @@ def one_thread():
 @pytest.fixture
 def no_resampling(monkeypatch):
     """For tests of the models alone: five of the remedies take most of the time."""
-    monkeypatch.setattr(experiment, "REMEDIES", experiment.REMEDIES[:2])
+    monkeypatch.setattr(stages, "REMEDIES_TO_FIT", [])
 
 
 def make_table(n_rows=400, n_rare=50, seed=0):
-    """Two numbers on different scales, gaps, and two categories, with a real signal."""
+    """Two numbers on different scales, missing values, two categories, and a signal."""
     rng = np.random.default_rng(seed)
     is_rare = rng.permutation(n_rows) < n_rare
     X = pd.DataFrame(

@@ -6,12 +6,12 @@ import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from smotelab import compare
-from smotelab.advice import experiment
+from smotelab.advice import experiment, stages
 from smotelab.advice.aims import HEADINGS, Aim, Counts
-from smotelab.advice.builder import REMEDIES
-from smotelab.advice.evidence import Evidence, score_the_choosing
+from smotelab.advice.evidence import Evidence, score_selection
 from smotelab.advice.models import MODELS, best_shares, single_models
 from smotelab.advice.recommendation import Recommendation
+from smotelab.advice.remedies import REMEDIES
 from tests.advice import awkward
 from tests.advice.awkward import parts
 
@@ -46,11 +46,11 @@ def test_the_average_takes_the_pair_whose_errors_cancel():
     assert shares == {"up": 0.4, "down": 0.6}
 
 
-def test_a_fold_has_no_say_in_the_weights_that_score_it():
+def test_a_fold_does_not_affect_the_weights_that_score_it():
     actual = [np.array([0, 1]), np.array([0, 1])]
     right, wrong = np.array([0.0, 1.0]), np.array([1.0, 0.0])
     members = {"first": [right, wrong], "second": [wrong, right]}
-    final, _, scores = experiment._average(actual, members)
+    final, _, scores = stages._average(actual, members)
     assert final == {"first": 0.5, "second": 0.5}
     np.testing.assert_allclose(scores, [[0.9, 0.1], [0.9, 0.1]])
 
@@ -169,7 +169,7 @@ def test_with_costs_the_best_remedy_is_the_cheapest():
     assert "adding oversampling (the best of 5 for the aim)" in verdict.choices[-1]
 
 
-def test_the_reported_score_is_not_flattered_by_the_choosing():
+def test_the_reported_score_has_no_selection_bias():
     rng, winners, reported = np.random.default_rng(0), [], []
     for _ in range(100):  # every model's true score is 0.5
         luck = {name: rng.normal(0, 0.1, 5) for name in MODELS}
@@ -177,8 +177,6 @@ def test_the_reported_score_is_not_flattered_by_the_choosing():
         best = models.best_model()
         remedies = evidence([TUNED], {TUNED: luck[best]})
         winners.append(models.mean(best, "average_precision"))
-        reported.append(
-            score_the_choosing(models, remedies)["average_precision"].mean()
-        )
+        reported.append(score_selection(models, remedies)["average_precision"].mean())
     assert np.mean(winners) > 0.515
     assert np.mean(reported) == pytest.approx(0.5, abs=0.015)

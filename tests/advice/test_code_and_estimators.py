@@ -28,9 +28,9 @@ from sklearn.utils.validation import has_fit_parameter
 
 import smotelab
 from smotelab import compare
-from smotelab.advice import experiment
-from smotelab.advice.builder import REMEDIES
+from smotelab.advice import stages
 from smotelab.advice.labels import take
+from smotelab.advice.remedies import REMEDIES
 from smotelab.advice.trials import score_rows
 
 pytestmark = pytest.mark.filterwarnings("ignore::smotelab.advice.UnseenCategoryWarning")
@@ -73,8 +73,8 @@ def test_the_average_is_returned_and_printed_as_one_model(customers, no_resampli
 def test_the_code_of_an_average_gives_its_scores(customers, monkeypatch, shares):
     if "network" in shares and not has_fit_parameter(MLPClassifier(), "sample_weight"):
         pytest.skip("a network takes weights from scikit-learn 1.7")
-    monkeypatch.setattr(experiment, "single_models", lambda n_rows: list(shares))
-    monkeypatch.setattr(experiment, "best_shares", lambda y, scores: shares)
+    monkeypatch.setattr(stages, "single_models", lambda n_rows: list(shares))
+    monkeypatch.setattr(stages, "best_shares", lambda y, scores: shares)
     X, y = customers(100, 20)
     result = compare(X, y, "average", folds=2)
     for remedy in ("nothing", "class weights", "SMOTE + undersampling"):
@@ -91,7 +91,7 @@ def test_pasted_code_changes_no_variable_but_the_model(compared):
     assert made == {"X", "y", "estimator", "model", "__builtins__"}
 
 
-def test_recommended_code_cuts_at_the_reported_threshold(compared):
+def test_recommended_code_uses_the_reported_threshold(compared):
     X, y, result = compared
     model = run(result.code, X, y, LogisticRegression())["model"]
     flagged = model.predict_proba(X)[:, 1] >= result.threshold

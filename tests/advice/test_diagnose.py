@@ -67,7 +67,7 @@ def test_columns_and_repeats_are_reported(customers):
     assert json.loads(json.dumps(found.to_dict()))["counts"] == dict(y.value_counts())
 
 
-def test_suspect_columns_are_left_out_and_honest_ones_are_not(customers):
+def test_suspect_columns_are_left_out_and_valid_ones_are_not(customers):
     X, y = customers()
     rng, rare, n = np.random.default_rng(0), (y == "left").to_numpy(), len(y)
     days = pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(25, size=n), "D")
@@ -133,7 +133,7 @@ def test_the_strongest_column_is_named_with_its_recall_and_precision():
 
 
 @pytest.mark.parametrize("spell", [int, "P{}".format])
-def test_a_likely_group_is_asked_about_and_cannot_flatter_the_score(spell):
+def test_a_likely_group_is_asked_about_and_cannot_inflate_the_score(spell):
     X, y = parts(awkward.patients())
     X["who"] = X["who"].map(spell)
     result = compare(X, y, QUICK)

@@ -5,12 +5,12 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 from smotelab import compare
-from smotelab.advice.builder import REMEDIES
+from smotelab.advice.remedies import REMEDIES
 from tests.advice import awkward
 from tests.advice.awkward import QUICK, parts
 
 
-def test_noise_scores_chance_and_earns_almost_no_claims():
+def test_noise_scores_chance_and_almost_never_a_clear_gain():
     results = []
     for seed in range(12):
         X = np.random.default_rng(seed).normal(size=(250, 4))
@@ -38,7 +38,7 @@ def test_a_planted_gain_in_ranking_is_found(seed):
     assert "Recalibrate" in result.verdict
 
 
-def test_smote_is_not_advised_where_a_threshold_buys_the_same():
+def test_smote_is_not_advised_where_a_threshold_does_as_well():
     y = np.arange(4000) < 300
     X = np.random.default_rng(0).normal(size=(4000, 2)) + y[:, None]
     result = compare(X, y, QUICK)
