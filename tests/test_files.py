@@ -135,9 +135,9 @@ def test_numbers(column, cells, numbers):
     assert column(*cells).tolist() == numbers
 
 
-@pytest.mark.parametrize("gap", ["", "NA", "n/a", "?", "-", "None", "#DIV/0!"])
-def test_gaps_among_numbers(column, gap):
-    assert column("1.5", gap, "2").fillna(-1).tolist() == [1.5, -1, 2]
+@pytest.mark.parametrize("missing", ["", "NA", "n/a", "?", "-", "None", "#DIV/0!"])
+def test_missing_values_among_numbers(column, missing):
+    assert column("1.5", missing, "2").fillna(-1).tolist() == [1.5, -1, 2]
 
 
 @pytest.mark.parametrize(
@@ -182,14 +182,14 @@ def test_dates(column, cells):
     ]
 
 
-def test_an_open_date_order_is_named_and_can_be_settled(column):
+def test_an_ambiguous_date_order_is_named_and_can_be_given(column):
     with pytest.raises(ValueError, match="row 2 has '01/02/2024'.*day_first"):
         column("01/02/2024")
     assert column("01/02/2024", day_first=True)[0].month == 2
     assert column("01/02/2024", day_first=False)[0].month == 1
 
 
-def test_an_open_decimal_mark_is_named_and_can_be_settled(column, read):
+def test_an_ambiguous_decimal_mark_is_named_and_can_be_given(column, read):
     with pytest.raises(ValueError, match="row 3 has '1.234'.* 1.234 or 1234"):
         column("7", "1.234", separator=";")
     assert column("1.234", separator=";", decimal=",")[0] == 1234
@@ -285,7 +285,7 @@ def test_a_workbook_equals_the_clean_file(workbook):
     assert_frame_equal(read_table(path), EXPECTED)
 
 
-def test_a_workbook_keeps_dates_truths_and_three_decimals(workbook):
+def test_a_workbook_keeps_dates_booleans_and_three_decimals(workbook):
     row = [1.234, True, datetime.datetime(2024, 1, 2, 3, 4)]
     assert read_table(workbook(data=[list("abc"), row])).iloc[0].tolist() == row
 
@@ -507,8 +507,11 @@ def test_a_packed_file_is_read_within_the_size_limit(read, monkeypatch, suffix, 
 def test_parquet(read):
     for saved in EXPECTED, EXPECTED.set_index("city"), EXPECTED.set_axis([9, 4, 7]):
         assert_frame_equal(read(saved.to_parquet(), name="table.parquet"), EXPECTED)
-    gap = pd.DataFrame({"id": ["007", None]}).to_parquet()
-    assert read(gap, "t.parquet", as_text=True)["id"].to_dict() == {1: "007", 2: ""}
+    with_missing = pd.DataFrame({"id": ["007", None]}).to_parquet()
+    assert read(with_missing, "t.parquet", as_text=True)["id"].to_dict() == {
+        1: "007",
+        2: "",
+    }
     with pytest.raises(ValueError, match="does not open as Parquet"):
         read(CLEAN, name="table.parquet")
 

@@ -1,4 +1,4 @@
-"""The `smotelab` command. Its modules parse arguments and do nothing else."""
+"""The `smotelab` command. Its modules parse arguments and print results."""
 
 import argparse
 import os
@@ -10,14 +10,17 @@ from smotelab.cli import compare, course, homework
 
 
 class _AnyOrder(argparse.ArgumentParser):
-    """Before Python 3.12, a word that may be left out could not follow an option."""
+    """Allow an optional positional argument after an option.
+
+    An example is DIR in `exam cases --no-launch DIR`, refused before Python 3.12.
+    """
 
     _is_mixing = False
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         if self._subparsers or self._is_mixing:
             return super().parse_known_args(args, namespace)
-        self._is_mixing = True  # the next call comes back here
+        self._is_mixing = True  # parse_known_intermixed_args calls this method again
         return self.parse_known_intermixed_args(args, namespace)
 
 
@@ -34,9 +37,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return options.run(options) or 0
         finally:
             sys.stdout.flush()
-    except (
-        BrokenPipeError
-    ):  # as after `| head`. Python would flush again, and complain.
+    except BrokenPipeError:
+        # The reader has gone, as in `smotelab progress | head`. Redirect stdout, or
+        # Python would flush it again at exit and print an error.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (ValueError, OSError) as error:

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import re
 import sys
 import warnings
 from pathlib import Path
@@ -16,9 +15,25 @@ if TYPE_CHECKING:
     from smotelab.advice import Comparison
 
 
+# What replaces the advice of an AmbiguousFileError, by the argument that it names.
+_FIXES = {
+    "header": "use --no-header. If they are names, use --header.",
+    "day_first": "add --day-first or --no-day-first.",
+    "decimal": "say which with --decimal.",
+}
+
+
 def add_commands(commands: argparse._SubParsersAction) -> None:
     summary = "choose a model and a remedy for an imbalanced table, and score new rows"
     parser = commands.add_parser("compare", help=summary, description=summary)
+    _add_data_options(parser)
+    _add_aim_options(parser)
+    _add_result_options(parser)
+    _add_reading_options(parser)
+    parser.set_defaults(run=run)
+
+
+def _add_data_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", type=Path, metavar="FILE", help="a CSV, TSV, Excel or Parquet file")
     add("--target", required=True, metavar="COLUMN", help="the column of labels")
@@ -39,18 +54,24 @@ def add_commands(commands: argparse._SubParsersAction) -> None:
     add("--folds", type=int, default=5, metavar="N", help="at most (default: 5)")
     add("--jobs", type=int, metavar="N", help="processes to use; -1 for all cores")
 
+
+def _add_aim_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the aim (default: balanced accuracy)").add_argument
     for error, name in [("positive", "a false alarm"), ("negative", "a miss")]:
         add(f"--cost-false-{error}", type=float, metavar="COST", help=f"of {name}")
     add("--budget", type=share, metavar="SHARE", help="of rows to flag, such as 0.05")
     add("--min-precision", type=share, metavar="SHARE", help="such as 0.8")
 
+
+def _add_result_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("results").add_argument
     add("--score", type=Path, metavar="NEW", help="a file of new rows to score")
     add("--out", type=Path, metavar="FILE.csv", help="where to write the scored rows")
     add("--report", type=Path, metavar="FILE.html", help="a page for the data's owner")
     add("--json", action="store_true", help="print the result for scripts")
 
+
+def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("if a file is ambiguous").add_argument
     add(
         "--header",
@@ -66,11 +87,10 @@ def add_commands(commands: argparse._SubParsersAction) -> None:
         help="whether 01/02/2024 is in February",
     )
     add("--encoding", metavar="NAME", help="if neither Unicode nor Windows-1252")
-    parser.set_defaults(run=run)
 
 
 def share(text: str) -> float:
-    """0.05 or 5%."""
+    """Read a share that is written as 0.05 or as 5%."""
     return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
 
 
@@ -86,29 +106,11 @@ def run(options: argparse.Namespace) -> None:
     }
     table = _read(options.file, reading, "--sheet")
     target = find_column(table, options.target)
-    groups, time = (
-        None if name is None else find_column(table, name)
-        for name in (options.groups, options.time)
-    )
-    if target in (groups, time):
-        raise ValueError(f"The target {target!r} cannot also be the groups or time.")
+    roles = _column_roles(table, target, options)
     dropped = [find_column(table, name) for name in options.drop]
     X, y = table.drop(columns=[target, *dropped]), table[target]
-    roles: dict[str, Any] = {
-        "positive": options.positive,
-        "groups": None if groups is None else table[groups],
-        "time": None if time is None else table[time],
-        "keep": [find_column(table, name) for name in options.keep],
-        "categories": [find_column(table, name) for name in options.category],
-    }
-    if options.score:  # checked first, so that a bad file costs no wait
-        reading_new = reading | {"sheet": options.score_sheet}
-        new = _read(options.score, reading_new, "--score-sheet")
-        as_typed = _read(
-            options.score, reading_new | {"as_text": True}, "--score-sheet"
-        )
-        if options.header is False:
-            new.columns = as_typed.columns = _names_by_place(new, table, target)
+    if options.score:  # check this file now, not after minutes of fitting
+        new, as_typed = _read_new_rows(options, reading, table, target)
         _check_new_rows(new, options.score, X, y, roles)
     result = compare(
         X,
@@ -135,6 +137,27 @@ def run(options: argparse.Namespace) -> None:
         _write_scores(result, new, as_typed, options)
 
 
+def _column_roles(
+    table: "pd.DataFrame", target: str, options: argparse.Namespace
+) -> dict[str, Any]:
+    """The arguments of `compare` that say what the labels and columns mean."""
+    from smotelab.files import find_column
+
+    groups, time = (
+        None if name is None else find_column(table, name)
+        for name in (options.groups, options.time)
+    )
+    if target in (groups, time):
+        raise ValueError(f"The target {target!r} cannot also be the groups or time.")
+    return {
+        "positive": options.positive,
+        "groups": None if groups is None else table[groups],
+        "time": None if time is None else table[time],
+        "keep": [find_column(table, name) for name in options.keep],
+        "categories": [find_column(table, name) for name in options.category],
+    }
+
+
 def _check_outputs(options: argparse.Namespace) -> None:
     if (options.score is None) != (options.out is None):
         raise ValueError("Give --score NEW and --out FILE.csv together.")
@@ -153,25 +176,31 @@ def _check_outputs(options: argparse.Namespace) -> None:
 
 def _read(path: Path, reading: dict[str, Any], sheet_option: str) -> "pd.DataFrame":
     from smotelab.files import read_table
+    from smotelab.files.errors import AmbiguousFileError
 
-    # Its advice names Python arguments; here they are spelled as options.
-    spelled = {
-        r"pass day_first=.* to read_table": "add --day-first or --no-day-first",
-        r"pass sheet=.* to read_table": f"say which with {sheet_option}",
-        r"pass (\w+)=.* to read_table": r"say which with --\1",
-        r"header=False in read_table or --no-header in smotelab compare": "--no-header",
-        r"header=True": "--header",
-    }
     try:
         return read_table(path, **reading)
-    except ValueError as error:
-        advice = str(error)
-        for argument, option in spelled.items():
-            advice = re.sub(argument, option, advice)
-        raise ValueError(advice) from None
+    except AmbiguousFileError as error:
+        fixes = _FIXES | {"sheet": f"say which with {sheet_option}."}
+        raise ValueError(f"{error.problem} {fixes[error.argument]}") from None
 
 
-def _names_by_place(new: "pd.DataFrame", table: "pd.DataFrame", target: str) -> Any:
+def _read_new_rows(
+    options: argparse.Namespace,
+    reading: dict[str, Any],
+    table: "pd.DataFrame",
+    target: str,
+) -> tuple["pd.DataFrame", "pd.DataFrame"]:
+    """The file to score, twice: parsed for the model, and as text for the output."""
+    reading = reading | {"sheet": options.score_sheet}
+    new = _read(options.score, reading, "--score-sheet")
+    as_typed = _read(options.score, reading | {"as_text": True}, "--score-sheet")
+    if options.header is False:
+        new.columns = as_typed.columns = _names_by_position(new, table, target)
+    return new, as_typed
+
+
+def _names_by_position(new: "pd.DataFrame", table: "pd.DataFrame", target: str) -> Any:
     for names in (table.columns, table.columns.drop(target)):
         if len(names) == new.shape[1]:
             return names
@@ -184,7 +213,7 @@ def _names_by_place(new: "pd.DataFrame", table: "pd.DataFrame", target: str) -> 
 def _check_new_rows(
     new: "pd.DataFrame", path: Path, X: Any, y: Any, roles: dict[str, Any]
 ) -> None:
-    """Put the new rows through the model's first step, the one that can refuse them."""
+    """Run the model's first step, which refuses a missing column or a bad number."""
     from smotelab.advice import TidyColumns
     from smotelab.advice.problem import read_problem
 
@@ -215,11 +244,11 @@ def _write_scores(
         "flagged": ["yes" if is_flagged else "no" for is_flagged in scored["flagged"]],
     }
     for name, values in added.items():
-        while name in as_typed:  # the file's own column of that name stays
+        while name in as_typed:  # never overwrite a column of the user's
             name = f"new_{name}"
         as_typed[name] = values
     text = as_csv(list(as_typed), as_typed.to_dict("records"))
-    write_whole(options.out, text.encode("utf-8-sig"))  # the mark that Excel needs
+    write_whole(options.out, text.encode("utf-8-sig"))  # Excel needs the BOM
     remarks = [str(warning.message) for warning in caught or []]
     if not result.is_useful:
         remarks.append(f"Do not rely on these scores. {result.headline}")

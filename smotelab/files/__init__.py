@@ -1,4 +1,4 @@
-"""Read a table as people really save it: data, rosters and gradebooks alike."""
+"""Read data tables, rosters and gradebooks, in the many forms that people save."""
 
 from smotelab.files.names import find_column
 from smotelab.files.reading import read_table

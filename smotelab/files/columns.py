@@ -1,4 +1,4 @@
-"""Decide whether a column of text holds numbers, dates, truth values or labels."""
+"""Decide whether a column of text holds numbers, dates, booleans or labels."""
 
 import re
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from smotelab.files.dates import DATE, to_dates
 from smotelab.files.names import usual_spellings
 from smotelab.files.numbers import IDENTIFIER, NUMBER, to_numbers
 
-_GAPS = {
+_MISSING = {
     "na",
     "n/a",
     "nan",
@@ -24,41 +24,52 @@ _GAPS = {
     "#name?",
     "#null!",
 }
-# Among labels these may be real answers, but among numbers or dates they are gaps.
-GAPS_AMONG_NUMBERS = _GAPS | {"none", "missing", "unknown", "n.a.", "nat", *"-–—."}
-_TRUTHS = {"true": True, "false": False}
+# "none" may be a real label, but among numbers or dates it is a missing value.
+MISSING_AMONG_NUMBERS = _MISSING | {
+    "none",
+    "missing",
+    "unknown",
+    "n.a.",
+    "nat",
+    *"-–—.",
+}
+_BOOLEANS = {"true": True, "false": False}
 
 
 @dataclass(frozen=True)
 class Conventions:
     decimal: str | None
-    dot_is_decimal: bool  # what 1.234 means when nothing in the file settles it
+    dot_is_decimal: bool  # how to read 1.234 if the file gives no other clue
     day_first: bool | None
     keep_case: bool
 
 
+def has_value(cell: str) -> bool:
+    return bool(cell) and cell.lower() not in MISSING_AMONG_NUMBERS
+
+
 def interpret(cells: pd.Series, conventions: Conventions) -> pd.Series:
-    """Give tidy text cells their type. The index holds each cell's row in the file."""
+    """Convert a column of text to its type. The index is the row number in the file."""
     texts = cells.dropna().drop_duplicates()
     lowered = texts.str.lower()
-    values = texts[~lowered.isin(GAPS_AMONG_NUMBERS)]
-    if values.empty and lowered.isin(_GAPS).all():
+    values = texts[~lowered.isin(MISSING_AMONG_NUMBERS)]
+    if values.empty and lowered.isin(_MISSING).all():
         return pd.Series(float("nan"), index=cells.index)
-    if lowered.isin(_TRUTHS).all() and not cells.hasnans:
-        values, meanings = texts, lowered.map(_TRUTHS)
-    elif _holds(NUMBER, "numbers", bare := _without_unit(values), cells):
+    if lowered.isin(_BOOLEANS).all() and not cells.hasnans:
+        values, parsed = texts, lowered.map(_BOOLEANS)
+    elif _all_match(NUMBER, "numbers", bare := _without_unit(values), cells):
         if any(map(IDENTIFIER.fullmatch, bare)):
             return cells.where(cells.isin(values))
-        meanings = to_numbers(bare, conventions.decimal, conventions.dot_is_decimal)
-    elif _holds(DATE, "dates", values, cells):
-        meanings = to_dates(values, conventions.day_first)
+        parsed = to_numbers(bare, conventions.decimal, conventions.dot_is_decimal)
+    elif _all_match(DATE, "dates", values, cells):
+        parsed = to_dates(values, conventions.day_first)
     else:
-        labels = cells.mask(cells.isin(texts[lowered.isin(_GAPS)]))
+        labels = cells.mask(cells.isin(texts[lowered.isin(_MISSING)]))
         if conventions.keep_case:
             return labels
         usual = usual_spellings(labels.value_counts(sort=False))
         return labels.mask(labels.isin(usual), labels.map(usual)) if usual else labels
-    return cells.map(meanings.set_axis(values))
+    return cells.map(parsed.set_axis(values))
 
 
 def _without_unit(values: pd.Series) -> pd.Series:
@@ -69,23 +80,25 @@ def _without_unit(values: pd.Series) -> pd.Series:
     return values
 
 
-def _holds(
+def _all_match(
     form: re.Pattern[str], kind: str, values: pd.Series, cells: pd.Series
 ) -> bool:
-    """Whether every value has this form. A few slips among many are an error, since
-    they would quietly turn a measurement into hundreds of categories."""
-    strays = {}
+    """Whether every value has this form. Raises an error if all but a few do.
+
+    Otherwise one typo, such as "4o" among ages, would turn numbers into categories.
+    """
+    mismatches = {}
     for row, value in values.items():
         if not form.fullmatch(value):
-            strays[row] = value
-            if len(strays) > 5:
+            mismatches[row] = value
+            if len(mismatches) > 5:
                 return False
-    if not strays:
+    if not mismatches:
         return not values.empty
-    n_slips = cells.isin(strays.values()).sum()
-    few = len(values) >= 10 * len(strays) and n_slips <= len(cells) / 10
-    if few or (n_slips == 1 and len(values) >= 5):
-        row, value = next(iter(strays.items()))
+    n_mismatches = cells.isin(mismatches.values()).sum()
+    few = len(values) >= 10 * len(mismatches) and n_mismatches <= len(cells) / 10
+    if few or (n_mismatches == 1 and len(values) >= 5):
+        row, value = next(iter(mismatches.items()))
         raise ValueError(
             f"row {row} has {value[:40]!r} among {kind}; correct it or leave it empty."
         )

@@ -4,6 +4,8 @@ import re
 
 import pandas as pd
 
+from smotelab.files.errors import AmbiguousFileError
+
 _MONTH_NAMES = (
     "january february march april may june july august september october november "
     "december"
@@ -17,8 +19,8 @@ _PART = rf"\d{{1,2}}|{'|'.join(_MONTHS)}"
 DATE = re.compile(
     rf"""(?!\d\.\d+\.\d\d$|\d+\.\d\.\d\d$|\d+\ \d+\ )  # not a version or a phone number
     (?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\ )?
-    (?P<first>\d{{4}}|{_PART}) (?:st|nd|rd|th)? (?P<gap>[-/.\ ])\ ?
-    (?P<second>{_PART}) (?:st|nd|rd|th)? (?:(?P=gap)\ ?|[,.]\ )
+    (?P<first>\d{{4}}|{_PART}) (?:st|nd|rd|th)? (?P<mark>[-/.\ ])\ ?
+    (?P<second>{_PART}) (?:st|nd|rd|th)? (?:(?P=mark)\ ?|[,.]\ )
     (?P<third>\d{{4}}|\d{{1,2}})
     (?:(?:T|,?\ ) (?P<hour>\d{{1,2}}) (?P<rest>:\d\d(?::\d\d(?:\.\d+)?)?)
        \ ?(?P<half>[ap]m)? \ ?(?:utc|gmt)? (?P<zone>z|[-+]\d\d:?\d\d)?)?""",
@@ -27,7 +29,7 @@ DATE = re.compile(
 
 
 def to_dates(texts: pd.Series, day_first: bool | None) -> pd.Series:
-    """Read texts that all match DATE. The index holds the row where each stands."""
+    """Read texts that all match DATE. The index is the row number in the file."""
     dates = list(filter(None, map(DATE.fullmatch, texts)))
     if day_first is None:
         day_first = _day_comes_first(dict(zip(texts.index, dates, strict=True)))
@@ -39,7 +41,7 @@ def to_dates(texts: pd.Series, day_first: bool | None) -> pd.Series:
     return moments.dt.tz_localize(None)
 
 
-def _order_is_open(date: re.Match[str]) -> bool:
+def _order_is_ambiguous(date: re.Match[str]) -> bool:
     first, second = date["first"], date["second"]
     return len(first) <= 2 and first.isdigit() and second.isdigit()
 
@@ -48,7 +50,7 @@ def _day_comes_first(dates: dict[int, re.Match[str]]) -> bool:
     pairs = {
         row: (int(date["first"]), int(date["second"]))
         for row, date in dates.items()
-        if _order_is_open(date)
+        if _order_is_ambiguous(date)
     }
     day_first = [row for row, (first, _) in pairs.items() if first > 12]
     month_first = [row for row, (_, second) in pairs.items() if second > 12]
@@ -60,12 +62,13 @@ def _day_comes_first(dates: dict[int, re.Match[str]]) -> bool:
         )
     if not day_first and not month_first:
         for row, (first, second) in pairs.items():
-            # Those who write dates with dots put the day first.
-            if first != second and dates[row]["gap"] != ".":
-                raise ValueError(
+            # A date with dots, such as 5.3.2024, has the day first.
+            if first != second and dates[row]["mark"] != ".":
+                raise AmbiguousFileError(
                     f"row {row} has {dates[row][0]!r}, and no date shows whether the "
-                    "day or the month comes first; write the dates as 2024-12-31, or "
-                    "pass day_first=True or False to read_table."
+                    "day or the month comes first; write the dates as 2024-12-31, or",
+                    fix="pass day_first=True or False to read_table.",
+                    argument="day_first",
                 )
     return not month_first
 
@@ -74,7 +77,7 @@ def _iso(date: re.Match[str], day_first: bool) -> str:
     first, second, third = date.group("first", "second", "third")
     if len(first) == 4 and first.isdigit():
         year, month, day = first, second, third
-    elif first.isalpha() or (_order_is_open(date) and not day_first):
+    elif first.isalpha() or (_order_is_ambiguous(date) and not day_first):
         month, day, year = first, second, third
     else:
         day, month, year = first, second, third

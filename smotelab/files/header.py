@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from itertools import pairwise, zip_longest
 
-from smotelab.files.columns import GAPS_AMONG_NUMBERS
+from smotelab.files.columns import has_value
 from smotelab.files.dates import DATE
+from smotelab.files.errors import AmbiguousFileError
 from smotelab.files.layout import Layout, Row
 from smotelab.files.numbers import NUMBER
 from smotelab.files.sources import Merge
@@ -24,10 +25,12 @@ def check_header(layout: Layout, merges: list[Merge]) -> None:
                 "one row, with a name for each column."
             )
     if values := _values_in(header, layout.sample[:200]):
-        raise ValueError(
+        raise AmbiguousFileError(
             f"row {number} holds values such as {values[0]!r}, not column names. If "
-            "the file has no header, add one, or use header=False in read_table or "
-            "--no-header in smotelab compare. If they are names, use header=True."
+            "the file has no header, add one, or",
+            fix="use header=False in read_table or --no-header in smotelab compare. "
+            "If they are names, use header=True.",
+            argument="header",
         )
 
 
@@ -54,21 +57,22 @@ def numbered(header: Row) -> Row:
 
 
 def _values_in(header: Row, rows: list[Row]) -> list[str]:
-    """The cells that show `header` to be a row of data. A true header has none."""
-    # Joined files repeat their header, but where most rows repeat, a copy is data.
+    """The cells of `header` that look like data. Empty for a real header."""
+    # Files that were concatenated repeat their header, so ignore rows that equal it.
+    # But if most rows have duplicates, such a row is just more data.
     others = [row for row in rows if row != header]
     if 2 * len(set(map(tuple, others))) > len(others):
         rows = others
     columns = zip_longest(header, *rows, fillvalue="")
     values, numbers, n_names = [], [], 0
     for name, *cells in columns:
-        cells = [cell for cell in cells if _is_filled(cell)]
-        if not _is_filled(name) or (rows and not cells):
+        cells = [cell for cell in cells if has_value(cell)]
+        if not has_value(name) or (rows and not cells):
             continue
         kind = _kind(name)
         if kind == "word" and name in cells:
             values.append(name)
-        elif _stands_out(name, cells):
+        elif _differs_from_cells(name, cells):
             return []
         elif kind != "word":
             numbers.append(name)
@@ -79,20 +83,16 @@ def _values_in(header: Row, rows: list[Row]) -> list[str]:
     return values if len(values) > n_names else []
 
 
-def _is_filled(cell: str) -> bool:
-    return bool(cell) and cell.lower() not in GAPS_AMONG_NUMBERS
-
-
 def _kind(cell: str) -> str:
     if NUMBER.fullmatch(cell):
         return "number"
     return "date" if DATE.fullmatch(cell) else "word"
 
 
-def _stands_out(name: str, cells: list[str]) -> bool:
+def _differs_from_cells(name: str, cells: list[str]) -> bool:
     """Whether this is a word above numbers or dates, or a year above other numbers."""
     if _YEAR.fullmatch(name) and cells and all(map(NUMBER.fullmatch, cells)):
-        # 2024 could also be a price, so the numbers must be of another size.
+        # 2024 above 1850 and 990 could be a price, so no cell may have 3 or 4 digits.
         return not any(re.match(r"\d{3,4}(?!\d)", cell) for cell in cells)
     n_others = sum(_kind(cell) not in ("word", _kind(name)) for cell in cells)
     return n_others > 0.9 * len(cells)
@@ -107,6 +107,6 @@ def _is_series(numbers: list[str], beside_names: bool) -> bool:
     counting = [str(number) for number in range(len(numbers) + 1)]
     if len(numbers) > 2 and numbers in (counting[:-1], counting[1:]):
         return True
-    # A few values often rise by chance.
+    # A short row of data is often in increasing order by chance.
     rising = all((len(a), a) < (len(b), b) for a, b in pairwise(numbers))
     return rising and (beside_names or len(numbers) > 5)

@@ -15,7 +15,7 @@ from smotelab.files.dates import DATE
 from smotelab.files.names import tidy
 from smotelab.files.numbers import NUMBER
 
-# In a tie the comma loses, since decimals and names hold commas too.
+# A tie goes to the earlier one. The comma is last, as it also occurs in 3,5 and names.
 _SEPARATORS = "\t;|,"
 _SAMPLE_ROWS = 1_000
 _SAMPLE_CHARACTERS = 2_000_000
@@ -40,42 +40,50 @@ def find_layout(text: str, header: bool | None) -> Layout:
     if not start.strip(_SEPARATORS + ' \r\n"'):
         raise ValueError("it is empty.")
     samples = {separator: _split(start, separator) for separator in _SEPARATORS}
-    separator = max(samples, key=lambda each: _evenness(samples[each]))
+    separator = max(samples, key=lambda each: _n_consistent_rows(samples[each]))
     rows = samples[separator]
-    if not _evenness(rows):
-        separator = "\x1f"  # one column: split at a character that no file holds
+    if not _n_consistent_rows(rows):
+        separator = "\x1f"  # there is one column, so use a character that never occurs
         rows = _split(start, separator)
     if not any(map(any, rows)):
         raise ValueError('a quotation mark (") near the top is never closed.')
-    at = _header_position(rows) if header is None else _first_row(rows)
+    index = _header_position(rows) if header is None else _first_row(rows)
     if header is False:
-        width = max(len(rows[at]), median_high(len(row) for row in rows if any(row)))
+        width = max(len(rows[index]), median_high(len(row) for row in rows if any(row)))
         names = [f"column_{number}" for number in range(1, width + 1)]
-        return Layout(separator, at, names, rows[at:])
-    return Layout(separator, at + 1, rows[at], rows[at + 1 :])
+        return Layout(separator, index, names, rows[index:])
+    return Layout(separator, index + 1, rows[index], rows[index + 1 :])
 
 
 def _split(text: str, separator: str) -> list[Row]:
     lines = io.StringIO(text, newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows = []
-    with suppress(csv.Error):  # an endless cell, after a quotation that stays open
+    with suppress(csv.Error):  # an unclosed quotation mark makes a cell too long
         for row in islice(reader, _SAMPLE_ROWS):
             rows.append([tidy(cell) for cell in row])
     return rows
 
 
-def _evenness(rows: list[Row]) -> int:
-    """How many rows a separator cuts into the same number of cells, if it cuts most."""
+def _n_consistent_rows(rows: list[Row]) -> int:
+    """A separator's score: how many rows it splits into the same number of cells.
+
+    The score is 0 if it leaves most rows of the table unsplit.
+    """
     widths = [len(row) for row in rows if any(row)]
-    cut = [width for width in widths if width > 1]
-    if not cut:
+    split_widths = [width for width in widths if width > 1]
+    if not split_widths:
         return 0
-    first = widths.index(cut[0])
-    if first and (len(cut) == 1 or 2 * len(cut) <= len(widths) - first):
+    first = widths.index(split_widths[0])
+    if first and (
+        len(split_widths) == 1 or 2 * len(split_widths) <= len(widths) - first
+    ):
         return 0
-    # A header that stays in one piece parts the titles' commas from the decimals'.
-    runs = (run for is_cut, run in groupby(widths, lambda width: width > 1) if is_cut)
+    # Count each run of split rows separately. In a file with semicolons, a comma may
+    # split the title ("Sales, 2024") and the data ("3,5;4"), but not the header.
+    runs = (
+        run for is_split, run in groupby(widths, lambda width: width > 1) if is_split
+    )
     return max(max(Counter(run).values()) for run in runs)
 
 
@@ -88,38 +96,39 @@ def _has_number(row: Row) -> bool:
 
 
 def _header_position(rows: list[Row]) -> int:
-    """Skip titles, which are narrower than the table or stand apart from it."""
-    used = [at for at, row in enumerate(rows) if any(row)]
-    body = [rows[at] for at in used[len(used) // 2 :]]
+    """Skip titles, which are narrower than the table or have a blank row below."""
+    used = [index for index, row in enumerate(rows) if any(row)]
+    body = [rows[index] for index in used[len(used) // 2 :]]
     usual = median_high(map(_n_filled, body))
     usual_width = median_high(map(len, body))
     widest = max(map(_n_filled, rows))
 
-    def is_title(row: Row, below: Row, apart: bool) -> bool:
+    def is_title(row: Row, below: Row, has_blank_below: bool) -> bool:
         n_filled = _n_filled(row)
         if widest == 1:
-            return (apart and " " in max(row)) or bool(_NOTE.match(max(row)))
+            return (has_blank_below and " " in max(row)) or bool(_NOTE.match(max(row)))
         if n_filled == 1:
-            return (
-                bool(row[0]) or usual > 2
-            )  # ",label" heads a saved index and a column
-        marked = apart or bool(re.search(r"^# |:$", row[0]))
+            # ",label" is not a title: pandas saves an index and one column that way.
+            return bool(row[0]) or usual > 2
+        marked = has_blank_below or bool(re.search(r"^# |:$", row[0]))
         if n_filled < usual:
             narrow = 2 * n_filled <= usual or len(row) < usual_width
             return marked or narrow or bool(DATE.fullmatch(row[1]))
         return marked and not _has_number(below) and _has_number(body[-1])
 
-    for at, below in pairwise(used):
-        if not is_title(rows[at], rows[below], apart=below > at + 1):
-            return at
-    # Beside an overlong last row, every other row looked as narrow as a title.
-    return next((at for at in used if _n_filled(rows[at]) > 1), used[-1])
+    for index, below in pairwise(used):
+        if not is_title(rows[index], rows[below], has_blank_below=below > index + 1):
+            return index
+    # Every row looked like a title, which happens if the last row is far too wide.
+    return next((index for index in used if _n_filled(rows[index]) > 1), used[-1])
 
 
 def _first_row(rows: list[Row]) -> int:
-    """Skip only Excel's sep= line, and titles that the separator does not cut."""
-    used = [at for at, row in enumerate(rows) if any(row) and row[0] != "sep="] or [0]
-    return next((at for at in used if len(rows[at]) > 1), used[0])
+    """Skip only Excel's sep= line, and titles that the separator does not split."""
+    used = [
+        index for index, row in enumerate(rows) if any(row) and row[0] != "sep="
+    ] or [0]
+    return next((index for index in used if len(rows[index]) > 1), used[0])
 
 
 def without_footer(cells: pd.DataFrame) -> pd.DataFrame:

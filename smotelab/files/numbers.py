@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from smotelab.files.errors import AmbiguousFileError
+
 _CURRENCY = r"[$€£¥₹]|USD|EUR|GBP|CHF"
 NUMBER = re.compile(
     rf"""(?P<open>\()? (?:\+|(?P<sign>[-−–]))? (?P<before>{_CURRENCY})? \ ?
@@ -20,14 +22,14 @@ NUMBER = re.compile(
 )
 # Read as a number, an id would lose its leading zeros or its last digits.
 IDENTIFIER = re.compile(r"0\d+|\d{16,}")
-_EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
 def _decimal_mark(number: re.Match[str]) -> str | None:
-    """The decimal mark that this number proves, if it proves one."""
+    """The number's decimal mark if it is certain: "," for 3,5 but None for 1,234."""
     digits = number["digits"]
     marks = re.findall("[.,]", digits)
-    if not marks or (_EITHER_WAY.fullmatch(digits) and not number["exponent"]):
+    if not marks or (_AMBIGUOUS.fullmatch(digits) and not number["exponent"]):
         return None
     if len(marks) > 1 and marks[-1] == marks[0]:
         return "," if marks[0] == "." else "."
@@ -42,36 +44,43 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
 def to_numbers(
     texts: pd.Series, file_mark: str | None, dot_is_decimal: bool
 ) -> pd.Series:
-    """Read texts that all match NUMBER. The index holds the row where each stands."""
+    """Read texts that all match NUMBER. The index is the row number in the file."""
     numbers = [NUMBER.fullmatch(text) for text in texts]
     parsed = {
         row: number for row, number in zip(texts.index, numbers, strict=True) if number
     }
     _check_units(parsed)
-    proven = [_decimal_mark(number) for number in parsed.values()]
-    marks = {mark for mark in proven if mark}
-    column_mark = file_mark if not marks else min(marks) if len(marks) == 1 else None
+    own_marks = [_decimal_mark(number) for number in parsed.values()]
+    marks = {mark for mark in own_marks if mark}
+    column_mark = min(marks) if len(marks) == 1 else None
+    if not marks:
+        column_mark = file_mark
     plain = []
-    for (row, number), own_mark in zip(parsed.items(), proven, strict=True):
+    for (row, number), own_mark in zip(parsed.items(), own_marks, strict=True):
         digits, mark = number["digits"], own_mark or column_mark
-        if not mark and _EITHER_WAY.fullmatch(digits):
-            if marks or "," in digits or not dot_is_decimal:
-                raise ValueError(
-                    f"row {row} has {number[0]!r}, which could be "
-                    f"{digits.replace(',', '.')} or {re.sub('[.,]', '', digits)}; save "
-                    "it with no thousands separator and other than three decimals, or "
-                    "pass decimal='.' or decimal=',' to read_table."
-                )
-            mark = "."
-        whole, point, fraction = digits.partition(mark or ".")
-        negative = any(number.group("open", "sign", "late_sign", "last_sign"))
-        plain.append(
-            ("-" if negative else "")
-            + "".join(filter(str.isdigit, whole))
-            + (f".{fraction}" if point else "")
-            + (number["exponent"] or ("e-2" if number["after"] == "%" else ""))
-        )
+        is_ambiguous = not mark and _AMBIGUOUS.fullmatch(digits)
+        if is_ambiguous and (marks or "," in digits or not dot_is_decimal):
+            raise AmbiguousFileError(
+                f"row {row} has {number[0]!r}, which could be "
+                f"{digits.replace(',', '.')} or {re.sub('[.,]', '', digits)}; save "
+                "it with no thousands separator and other than three decimals, or",
+                fix="pass decimal='.' or decimal=',' to read_table.",
+                argument="decimal",
+            )
+        plain.append(_as_python_writes(number, mark or "."))
     return pd.to_numeric(pd.Series(plain, index=texts.index))
+
+
+def _as_python_writes(number: re.Match[str], decimal_mark: str) -> str:
+    """For example, "-1234.5" for (1.234,5) and "12e-2" for 12%."""
+    whole, point, fraction = number["digits"].partition(decimal_mark)
+    negative = any(number.group("open", "sign", "late_sign", "last_sign"))
+    return (
+        ("-" if negative else "")
+        + "".join(filter(str.isdigit, whole))
+        + (f".{fraction}" if point else "")
+        + (number["exponent"] or ("e-2" if number["after"] == "%" else ""))
+    )
 
 
 def _check_units(numbers: dict[int, re.Match[str]]) -> None:
@@ -81,9 +90,8 @@ def _check_units(numbers: dict[int, re.Match[str]]) -> None:
         if number["digits"] != "0"
     }
     if "%" not in example:
-        example.pop(
-            None, None
-        )  # 30 beside $30 is dollars; beside 30% it is anyone's guess
+        # A bare 30 beside $30 means dollars. Beside 30% it could be 30 or 0.3.
+        example.pop(None, None)
     if len(example) > 1:
         (row, one), (other_row, other) = sorted(example.values())[:2]
         raise ValueError(

@@ -12,7 +12,7 @@ from smotelab.files.numbers import NUMBER
 def check_quotes(content: bytes, layout: Layout) -> None:
     if b'"' not in content:
         return
-    lines: list[str] = []  # those of the row that is being read
+    lines: list[str] = []  # the file's lines that make up the current row
 
     def remember(line: str) -> str:
         lines.append(line)

@@ -11,7 +11,13 @@ import numpy as np
 import pandas as pd
 
 from smotelab.files import sources
-from smotelab.files.columns import GAPS_AMONG_NUMBERS, Conventions, interpret
+from smotelab.files.columns import (
+    MISSING_AMONG_NUMBERS,
+    Conventions,
+    has_value,
+    interpret,
+)
+from smotelab.files.errors import errors_start_with
 from smotelab.files.header import check_header, check_names_differ, numbered
 from smotelab.files.layout import Layout, find_layout, without_footer
 from smotelab.files.names import tidy, trim_one_line
@@ -37,15 +43,16 @@ def read_table(
 ) -> pd.DataFrame:
     """Read a CSV, TSV, spreadsheet or Parquet file, however it was saved.
 
-    Titles, blank rows and stray spaces go; numbers and dates are recognised; and yes,
-    Yes and YES become one label, unless `keep_case` is set. With `as_text` every cell
-    stays a string, an empty one is "", and the index is each row's number in the file.
+    Titles, blank rows and extra spaces are removed. Numbers and dates are recognised.
+    The labels yes, Yes and YES become one, unless `keep_case` is set. With `as_text`,
+    every cell stays a string, an empty one is "", and the index is each row's number
+    in the file.
 
     `header=False` reads a file with no header, and names its columns column_1, column_2
     and so on. `header=True` takes the first row as the header, whatever it holds.
 
-    What the file leaves open raises a ValueError. Settle it with `sheet`, `decimal`
-    ("." or ",") or `day_first`. `encoding` is for text in neither Unicode nor
+    An ambiguous file raises a ValueError. Say how to read it with `sheet`, `decimal`
+    ("." or ",") or `day_first`. Give `encoding` if the text is neither Unicode nor
     Windows-1252.
     """
     path = Path(path).expanduser()
@@ -53,21 +60,18 @@ def read_table(
         raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
     if not path.is_file():
         raise FileNotFoundError(f"There is no file {path}.")
-    try:
+    with errors_start_with(f"In {path.name}"):
         sources.check_size(path.stat().st_size)
         if path.suffix.lower() in sources.PARQUET:
             table = sources.parquet(path)
-            if as_text:
-                table = table.astype("string").fillna("").astype(str)
-                table.index += 1
-            return table
+            return _as_text(table) if as_text else table
         if path.suffix.lower() in sources.SPREADSHEETS:
             text, merges = sources.sheet_as_csv(path, sheet, as_shown=as_text)
         else:
             text, merges = sources.decoded(path, encoding), None
         layout = find_layout(text, header)
         content = text.encode()
-        del text  # a large file is held once, not twice
+        del text  # so that a large file is in memory once, not twice
         if merges is None:
             check_quotes(content, layout)
         if header is None:
@@ -76,7 +80,7 @@ def read_table(
             return _read_cells(content, layout, clean=trim_one_line).fillna("")
         check_names_differ(layout)
         conventions = Conventions(
-            decimal or _proven_decimal(layout),
+            decimal or _decimal_mark_of(layout),
             dot_is_decimal=layout.separator != ";",
             day_first=day_first,
             keep_case=keep_case,
@@ -84,18 +88,20 @@ def read_table(
         mark = conventions.decimal or "."
         plain = _plain_columns(layout, conventions)
         return _typed(_read_cells(content, layout, plain, mark), conventions)
-    except ValueError as error:
-        raise ValueError(f"In {path.name}, {error}") from None
+
+
+def _as_text(table: pd.DataFrame) -> pd.DataFrame:
+    return table.astype("string").fillna("").astype(str).set_axis(table.index + 1)
 
 
 def _sample_columns(layout: Layout) -> list[set[str]]:
     return [
-        {cell for cell in column if cell and cell.lower() not in GAPS_AMONG_NUMBERS}
+        {cell for cell in column if has_value(cell)}
         for column in zip_longest(*layout.sample[:200])
     ]
 
 
-def _proven_decimal(layout: Layout) -> str | None:
+def _decimal_mark_of(layout: Layout) -> str | None:
     """The decimal mark, if the columns of numbers agree on one."""
     marks = decimal_marks(
         cell
@@ -107,13 +113,13 @@ def _proven_decimal(layout: Layout) -> str | None:
 
 
 def _plain_columns(layout: Layout, conventions: Conventions) -> list[int]:
-    """The columns that start with bare numbers, which pandas reads much faster."""
+    """The columns whose first rows are plain numbers. pandas parses those faster."""
     if not (conventions.decimal or conventions.dot_is_decimal):
         return []
     plain = re.compile(rf"-?\d+([{conventions.decimal or '.'}]\d+)?([eE][-+]?\d+)?")
     return [
-        at
-        for at, column in enumerate(_sample_columns(layout))
+        position
+        for position, column in enumerate(_sample_columns(layout))
         if column
         and all(map(plain.fullmatch, column))
         and not any(map(IDENTIFIER.fullmatch, column))
@@ -129,9 +135,11 @@ def _read_cells(
 ) -> pd.DataFrame:
     """The named columns and the rows of data, indexed by their row in the file."""
     width = max(map(len, [layout.header, *layout.sample])) + 1
-    gaps = [case(gap) for gap in GAPS_AMONG_NUMBERS for case in (str, str.upper)]
-    numeric_gaps = {at: ["", *gaps] for at in plain}
-    text_columns = [at for at in range(width) if at not in numeric_gaps]
+    missing = ["", *MISSING_AMONG_NUMBERS, *map(str.upper, MISSING_AMONG_NUMBERS)]
+    missing_numbers = dict.fromkeys(plain, missing)
+    text_columns = [
+        position for position in range(width) if position not in missing_numbers
+    ]
     try:
         cells = pd.read_csv(
             io.BytesIO(content),
@@ -143,23 +151,27 @@ def _read_cells(
             decimal=decimal,
             dtype=dict.fromkeys(text_columns, str),
             keep_default_na=False,
-            na_values=numeric_gaps | dict.fromkeys(text_columns, [""]),
+            na_values=missing_numbers | dict.fromkeys(text_columns, [""]),
             low_memory=False,
         )
     except pd.errors.ParserError as error:
+        # pandas gives the line number only in its message.
         if wide := re.search(r"fields in line (\d+)", str(error)):
             raise ValueError(_TOO_WIDE.format(wide[1])) from None
         raise
     cells.index += layout.header_row + 1
-    for at in cells.select_dtypes(exclude="number"):
-        cells[at] = _tidied(cells[at], clean)
-    cells = cells.dropna(how="all")
-    # Files that were joined end to end repeat their header.
-    first = next(at for at, name in enumerate(layout.header) if name)
-    suspects = cells.loc[cells[first].eq(layout.header[first])].fillna("")
-    repeats = suspects.iloc[:, : len(layout.header)].eq(layout.header).all(axis=1)
-    cells = cells.drop(index=repeats.index[repeats])
+    for position in cells.select_dtypes(exclude="number"):
+        cells[position] = _tidied(cells[position], clean)
+    cells = _without_repeated_header(cells.dropna(how="all"), layout.header)
     return _named(cells, layout.header)
+
+
+def _without_repeated_header(cells: pd.DataFrame, header: list[str]) -> pd.DataFrame:
+    """Files that were concatenated have a copy of the header before each part."""
+    first = next(position for position, name in enumerate(header) if name)
+    suspects = cells.loc[cells[first].eq(header[first])].fillna("")
+    repeats = suspects.iloc[:, : len(header)].eq(header).all(axis=1)
+    return cells.drop(index=repeats.index[repeats])
 
 
 def _tidied(cells: pd.Series, clean: Callable[[str], str]) -> pd.Series:
@@ -172,21 +184,21 @@ def _tidied(cells: pd.Series, clean: Callable[[str], str]) -> pd.Series:
 
 
 def _named(cells: pd.DataFrame, header: list[str]) -> pd.DataFrame:
-    names = {at: name for at, name in enumerate(numbered(header)) if name}
+    names = {position: name for position, name in enumerate(numbered(header)) if name}
     if len(names) > 1:
         cells = without_footer(cells)
-    for at in cells.columns.difference(list(names)):
-        filled = cells[at].dropna()
-        if filled.empty or (at == 0 and _counts_rows(cells[at])):
+    for position in cells.columns.difference(list(names)):
+        filled = cells[position].dropna()
+        if filled.empty or (position == 0 and _is_row_numbers(cells[position])):
             continue
-        if at >= len(header):
+        if position >= len(header):
             raise ValueError(_TOO_WIDE.format(filled.index[0]))
-        names[at] = f"column {at + 1}"
+        names[position] = f"column {position + 1}"
     kept = sorted(names)
-    return cells[kept].set_axis([names[at] for at in kept], axis="columns")
+    return cells[kept].set_axis([names[position] for position in kept], axis="columns")
 
 
-def _counts_rows(cells: pd.Series) -> bool:
+def _is_row_numbers(cells: pd.Series) -> bool:
     """Whether these are the row numbers that pandas and R save with a table."""
     steps = pd.to_numeric(cells, errors="coerce") - np.arange(len(cells))
     return bool(steps.eq(0).all() or steps.eq(1).all())
@@ -198,11 +210,9 @@ def _typed(cells: pd.DataFrame, conventions: Conventions) -> pd.DataFrame:
     columns = {}
     for name, column in cells.items():
         if column.dtype.kind not in "iuf":
-            try:
+            with errors_start_with(f"column {name!r}"):
                 column = interpret(column, conventions)
-            except ValueError as error:
-                raise ValueError(f"column {name!r}, {error}") from None
-        # A spreadsheet cannot tell 2 from 2.0, so no format does.
+        # A spreadsheet stores 2 and 2.0 alike, so read both as 2 from every format.
         if column.dtype.kind == "f" and (column.abs() < 2**53).all():
             whole = column.astype("int64")
             column = whole if whole.eq(column).all() else column

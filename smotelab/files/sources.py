@@ -18,11 +18,13 @@ from bs4 import UnicodeDammit
 from pandas.api.types import infer_dtype
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+from smotelab.files.errors import AmbiguousFileError
+
 # Reading takes several times a file's size, and a browser's kernel has about 2 GB.
 MAX_BYTES = 200_000_000 if sys.platform == "emscripten" else 1_000_000_000
 SPREADSHEETS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 PARQUET = {".parquet", ".pq"}
-PACKED: dict[str, Callable[[Path], Any]] = {".gz": gzip.open, ".xz": lzma.open}
+COMPRESSED: dict[str, Callable[[Path], Any]] = {".gz": gzip.open, ".xz": lzma.open}
 
 Merge = tuple[tuple[int, int], tuple[int, int]]  # first and last (row, column), from 0
 
@@ -52,13 +54,13 @@ def parquet(path: Path) -> pd.DataFrame:
     is_data = any(table.index.names) and table.index.name not in ["index", *table]
     table = table.reset_index(drop=not is_data).rename(columns=str)
     texts = [name for name in table if infer_dtype(table[name]) == "string"]
-    return table.astype(dict.fromkeys(texts, pd.Series([""]).dtype))  # pandas' own
+    return table.astype(dict.fromkeys(texts, pd.Series([""]).dtype))  # the default
 
 
-def _unpacked(path: Path) -> bytes:
+def _decompressed(path: Path) -> bytes:
     suffix = path.suffix.lower()
     try:
-        with PACKED[suffix](path) as file:
+        with COMPRESSED[suffix](path) as file:
             content = file.read(MAX_BYTES + 1)
     except (gzip.BadGzipFile, lzma.LZMAError, EOFError, zlib.error) as error:
         raise ValueError(f"it does not open as a {suffix} file ({error}).") from None
@@ -68,7 +70,9 @@ def _unpacked(path: Path) -> bytes:
 
 def decoded(path: Path, encoding: str | None) -> str:
     encodings = [encoding] if encoding else ["utf-8", "cp1252"]
-    content = _unpacked(path) if path.suffix.lower() in PACKED else path.read_bytes()
+    content = (
+        _decompressed(path) if path.suffix.lower() in COMPRESSED else path.read_bytes()
+    )
     text = UnicodeDammit(content, user_encodings=encodings).unicode_markup
     if (
         text is None
@@ -120,7 +124,7 @@ def _check_ods_merges(archive: zipfile.ZipFile) -> None:
 
 
 def _fill_down(rows: list[list[Any]], merges: list[Merge]) -> None:
-    """A cell that is merged down several rows belongs to each row that is in use."""
+    """Copy a vertically merged cell's value into each non-empty row that it spans."""
     for (top, left), (bottom, _) in merges:
         for row in rows[top + 1 : bottom + 1]:
             if left < len(row) and any(cell != "" for cell in row):
@@ -143,14 +147,16 @@ def _choose_sheet(book: CalamineWorkbook, wanted: str | None) -> str:
     if wanted is not None:
         raise ValueError(f"it has no sheet {wanted!r}, only {_listed(names)}.")
     if len(names) > 1:
-        # A cover note is a single column, and an unused sheet has none.
+        # Prefer sheets with several columns: one with a single column is often a note.
         sheets = map(book.get_sheet_by_name, names)
         widths = {sheet.name: sheet.width for sheet in sheets if sheet.height > 1}
         names = [name for name in widths if widths[name] > 1] or [*widths] or names[:1]
     if len(names) > 1:
-        raise ValueError(
+        raise AmbiguousFileError(
             f"the sheets {_listed(names)} each hold a table; save the one you want as "
-            f"CSV, or pass sheet={names[0]!r} to read_table."
+            "CSV, or",
+            fix=f"pass sheet={names[0]!r} to read_table.",
+            argument="sheet",
         )
     return names[0]
 
@@ -166,8 +172,8 @@ def _restore_leading_zeros(rows: list[list[Any]], path: Path, sheet: str) -> Non
     with path.open("rb") as file:
         formatted = load_workbook(file, read_only=True, data_only=True)[sheet]
         for row, cells in zip(rows, formatted.iter_rows(), strict=False):
-            for at, cell in enumerate(cells):
+            for column, cell in enumerate(cells):
                 if isinstance(cell.value, int) and re.fullmatch(
                     "00+", cell.number_format
                 ):
-                    row[at] = str(cell.value).zfill(len(cell.number_format))
+                    row[column] = str(cell.value).zfill(len(cell.number_format))

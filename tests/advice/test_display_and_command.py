@@ -107,6 +107,37 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(command, customers):
     )
 
 
+def test_each_ambiguity_names_its_option_and_leaves_the_files_text_alone(
+    command, tmp_path, capsys
+):
+    table = pd.DataFrame({"header=True": ["1,234", "2,345"], "y": ["a", "b"]})
+    error = command(table, "--target", "y")[2]
+    assert "In table.csv, column 'header=True', row 2 has '1,234'" in error
+    assert error.endswith("three decimals, or say which with --decimal.\n")
+
+    numbers = pd.DataFrame({"a": [1.5, 2.5, 0.5], "y": [0, 1, 0]})
+    assert command(numbers, "--target", "y", header=False)[2].endswith(
+        "add one, or use --no-header. If they are names, use --header.\n"
+    )
+
+    book = tmp_path / "book.xlsx"
+    with pd.ExcelWriter(book) as writer:
+        for sheet in ("one", "two"):
+            numbers.to_excel(writer, sheet_name=sheet, index=False)
+    assert main(["compare", str(book), "--target", "y"]) == 1
+    assert capsys.readouterr().err.endswith("CSV, or say which with --sheet.\n")
+    scoring = "--score", str(book), "--out", str(tmp_path / "out.csv")
+    error = command(numbers, "--target", "y", *scoring)[2]
+    assert error.endswith("CSV, or say which with --score-sheet.\n")
+
+
+def test_a_report_gives_each_note_once_whatever_a_column_is_called(command, customers):
+    X, y = customers(60, 12)
+    table = X.assign(outcome=y)
+    table["\\" * 50] = 1  # when quoted, this name is longer than a line
+    assert command(table, "--target", "outcome")[1].count("Left out") == 1
+
+
 def test_options_reach_compare_and_the_printed_code_runs(command, customers):
     X, y = customers(200, 60)
     table = X.assign(outcome=y, shop=X.index // 5, week=X.index // 4)
