@@ -1,12 +1,14 @@
-"""Write a file so that a kill or a full disk leaves the old one or the new one."""
+"""Write a file atomically: after a crash or a full disk, it is all old or all new."""
 
 import os
 from pathlib import Path
 
 
 def write_whole(path: Path, content: bytes, *, mode: int = 0o666) -> None:
+    """Of several writers at once, the last to finish wins."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    # A random name, since threads share a process id, and so can two containers.
+    draft = path.with_name(f".{path.name}.{os.urandom(8).hex()}")
     try:
         draft.touch(mode)
         with draft.open("wb") as file:
