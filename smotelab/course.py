@@ -1,4 +1,4 @@
-"""Hand the course out to a learner's folder, and keep it up to date there."""
+"""Copy the course to a learner's folder, and keep it up to date there."""
 
 import json
 import os
@@ -12,11 +12,11 @@ from smotelab.browser import IS_BROWSER
 from smotelab.checking.notebook import Notebook, source_of, text_cell, to_bytes
 from smotelab.saving import write_whole
 from smotelab.study import journal, upgrade
-from smotelab.study.folder import DEFAULT_FOLDER, MARKER, course_around, is_course
+from smotelab.study.folder import DEFAULT_FOLDER, MARKER, is_course
 from smotelab.study.route import lessons_run
 
 _PACKAGE = Path(__file__).parent
-# A wheel carries the course inside the package, and a checkout has it alongside.
+# In a wheel the notebooks are inside the package. In a git checkout they are beside it.
 SOURCE = (
     _PACKAGE / "course_files"
     if (_PACKAGE / "course_files").is_dir()
@@ -32,9 +32,9 @@ class Delivery:
     folder: Path
     added: list[str] = field(default_factory=list)
     updated: list[str] = field(default_factory=list)  # the learner had written nothing
-    merged: list[str] = field(default_factory=list)  # updated, with their writing
+    merged: list[str] = field(default_factory=list)  # updated, with the learner's edits
     current: list[str] = field(default_factory=list)
-    kept: list[str] = field(default_factory=list)  # not ours to change
+    kept: list[str] = field(default_factory=list)  # left unchanged, with a note on why
     waiting: list[str] = field(default_factory=list)  # until JupyterLab is stopped
     is_in_use: bool = False
     notes: list[str] = field(default_factory=list)
@@ -57,13 +57,6 @@ class Delivery:
         )
 
 
-def default_folder() -> Path:
-    """The course that the working directory lies in, or else ./smotelab-course."""
-    here = Path.cwd()
-    course = course_around(here)
-    return course if course and here.is_relative_to(course) else here / DEFAULT_FOLDER
-
-
 def course_files(source: Path = SOURCE) -> list[str]:
     paths = (
         path.relative_to(source)
@@ -78,8 +71,8 @@ def course_files(source: Path = SOURCE) -> list[str]:
 
 
 def is_in_use(folder: Path) -> bool:
-    """Whether its notebooks may be open. The site upgrades before it opens any."""
-    if IS_BROWSER:
+    """Whether a running JupyterLab may have the folder's notebooks open."""
+    if IS_BROWSER:  # the site upgrades the course before it opens any notebook
         return False
     from smotelab.servers import server_for
 
@@ -119,7 +112,7 @@ def _keep_progress(folder: Path) -> None:
     """Record how far the lessons were run, before any is replaced by an unrun one."""
     events, marker = list(lessons_run(folder)), folder / MARKER
     if is_course(folder) and not marker.exists() and not is_course(folder.parent):
-        # Under the first edition, a kernel in the folder above kept its marks there.
+        # In release 0.1.0, a kernel started in the parent folder saved progress there.
         events += journal.read(folder.parent)
     for event in events:
         journal.save(folder, event)
@@ -132,24 +125,28 @@ def _deliver(name: str, fresh: Notebook, delivery: Delivery) -> None:
     if not os.path.lexists(target):
         write_whole(target, to_bytes(fresh))
         delivery.added.append(name)
-        return
-    if not target.is_file():
+    elif target.is_file():
+        _update(name, fresh, delivery)
+    else:
         delivery.kept.append(name)
         delivery.notes.append(
             f"{name} is not a file. Move it away to get the notebook."
         )
-        return
+
+
+def _update(name: str, fresh: Notebook, delivery: Delivery) -> None:
+    target = (delivery.folder / name).resolve()  # a symbolic link stays a link
     content = target.read_bytes()
     try:
-        mine = json.loads(content)
-        old = upgrade.edition_of(mine, name)
+        learners_copy = json.loads(content)
+        old = upgrade.edition_of(learners_copy, name)
         if old == fresh["metadata"]["smotelab"]:
             delivery.current.append(name)
             return
-        merged = upgrade.merge(mine, old, fresh)
+        merged = upgrade.merge(learners_copy, old, fresh)
     except (ValueError, LookupError, TypeError, AttributeError):
         backup = back_up(delivery.folder, name, content)
-        write_whole(target.resolve(), to_bytes(fresh))
+        write_whole(target, to_bytes(fresh))
         delivery.added.append(name)
         delivery.notes.append(
             f"{name} was damaged, and is new. The old file is {backup}"
@@ -159,25 +156,28 @@ def _deliver(name: str, fresh: Notebook, delivery: Delivery) -> None:
     if old["format"] != upgrade.FORMAT:
         delivery.kept.append(name)
         delivery.notes.append(f"{name} is from a newer smotelab. Upgrade smotelab.")
-    elif not merged.is_ours:
+    elif not merged.is_from_course:
         delivery.kept.append(name)
         delivery.notes.append(f"{name} is your own. Rename it to get the course's.")
-    elif delivery.is_in_use:  # an open tab would then refuse to save its answers
+    elif delivery.is_in_use:  # an open tab cannot save over a file that has changed
         delivery.waiting.append(name)
-    elif not merged.has_writing:
-        write_whole(target.resolve(), to_bytes(fresh))
+    elif not merged.has_edits:
+        write_whole(target, to_bytes(fresh))
         delivery.updated.append(name)
     else:
         backup = back_up(delivery.folder, name, content)
         cells = _with_notice(merged, name, backup, delivery)
-        write_whole(target.resolve(), to_bytes(fresh | {"cells": cells}))
+        write_whole(target, to_bytes(fresh | {"cells": cells}))
         delivery.merged.append(name)
 
 
 def _with_notice(
     merged: upgrade.Merge, name: str, backup: str, delivery: Delivery
 ) -> list:
-    """Say what needs attention, in the notebook too: a hub hides the terminal."""
+    """The merged cells, with a notice of changed or removed questions, if any.
+
+    The notice is also in the notebook, since JupyterHub users see no terminal.
+    """
     headings = {
         cell["id"]: source_of(cell).partition("\n")[0].lstrip("# ")
         for cell in merged.cells
@@ -195,7 +195,8 @@ def _with_notice(
     if not remarks:
         return merged.cells
     link = "../" * name.count("/") + quote(backup)
-    listing = "".join(f"\n    {remark}" for remark in remarks)  # as code, it stays text
+    # Indented as a code block, so that no remark is read as Markdown.
+    listing = "".join(f"\n    {remark}" for remark in remarks)
     notice = (
         f"**This notebook was updated.** Everything that you had is in [your old copy]"
         f"({link}). You can delete this note.\n{listing}"
@@ -204,9 +205,10 @@ def _with_notice(
 
 
 def back_up(folder: Path, name: str, content: bytes) -> str:
-    """Keep the file as it is, under today's date, and never over another backup."""
-    for turn in count(1):
-        backup = f"backups/{date.today()}{f'-{turn}' if turn > 1 else ''}/{name}"
+    """Save `content` in backups/<today>/, or <today>-2/ if that has another version."""
+    for number in count(1):
+        suffix = "" if number == 1 else f"-{number}"
+        backup = f"backups/{date.today()}{suffix}/{name}"
         if not (folder / backup).exists():
             write_whole(folder / backup, content)
         if (folder / backup).read_bytes() == content:

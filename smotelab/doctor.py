@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from smotelab import course
+from smotelab.study import journal
 from smotelab.study.folder import FIRST_LESSON
 
 _PIP = f'"{sys.executable}" -m pip install'
@@ -37,9 +38,9 @@ def _is_colab() -> bool:
 
 
 def _reinstall() -> str:
-    if _is_colab():  # where the pinned versions would replace Colab's own IPython
+    if _is_colab():  # the pinned versions would replace Colab's own IPython
         return "Delete this Colab runtime, and run the install line in a new one."
-    if not find_spec("pip"):  # uv's environments have none
+    if not find_spec("pip"):  # an environment made by uv has no pip
         return "Run your uv command again with --reinstall: uvx --reinstall --from ..."
     return f"In the course's source folder, run: {_PIP} -c constraints.txt -e ."
 
@@ -50,7 +51,7 @@ def _install(arguments: str) -> str:
 
 
 def version_clashes(root: str = "smotelab") -> Iterator[Fault]:
-    """Walk what the course needs, and what that needs, and nothing else installed."""
+    """Check the course's direct and indirect dependencies, and no other package."""
     from packaging.requirements import Requirement
 
     waiting, seen = [root], {root}
@@ -74,7 +75,7 @@ def version_clashes(root: str = "smotelab") -> Iterator[Fault]:
 
 
 def failing_imports() -> Iterator[Fault]:
-    # In a process of its own, since a mismatched binary can take Python down with it.
+    # In a subprocess, since importing an incompatible binary can crash Python.
     script = "".join(
         f"print('{name}', flush=True); import {name}\n" for name in _LIBRARIES
     )
@@ -110,7 +111,7 @@ def missing_parts() -> Iterator[Fault]:
 
 
 def foreign_kernel() -> Iterator[Fault]:
-    """Start the kernel that the notebooks name, and ask it where it lives."""
+    """Start the kernel that the notebooks name, and check which Python it runs."""
     from jupyter_client.kernelspec import KernelSpecManager
 
     spec = KernelSpecManager().get_kernel_spec("python3")
@@ -151,14 +152,13 @@ def unwritable_folders(folder: Path) -> Iterator[Fault]:
 
     elsewhere = "Give yourself permission, or use another folder: smotelab start DIR"
     fixes = {
-        folder / part: elsewhere
-        for part in ("notebooks", "exercises", ".smotelab/progress-v2")
+        folder / part: elsewhere for part in ("notebooks", "exercises", journal.STORE)
     }
     fixes[Path(jupyter_runtime_dir())] = "Set JUPYTER_DATA_DIR to a folder of your own."
-    # A folder that is yet to be made needs a parent that takes it.
+    # For a folder that does not exist yet, check the nearest parent that does.
     existing = {
-        next(filter(os.path.exists, (at, *at.parents))): fix
-        for at, fix in fixes.items()
+        next(filter(os.path.exists, (path, *path.parents))): fix
+        for path, fix in fixes.items()
     }
     for place, fix in existing.items():
         try:
@@ -188,7 +188,7 @@ def examine(folder: Path) -> bool:
         "Writable folders": partial(unwritable_folders, folder),
         "File names": partial(shadowing_files, folder),
     }
-    if _is_colab():  # which starts its own kernel, in its own way
+    if _is_colab():  # Colab does not use the registered kernels
         del checks["Kernel"]
     print(f"Python {sys.version.split()[0]} in {sys.prefix}\nCourse folder: {folder}\n")
     healthy = True

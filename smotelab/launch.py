@@ -30,7 +30,7 @@ class OwnKernelOnly(KernelSpecManager):
 def open_in_jupyterlab(folder: Path, link: Link) -> None:
     """Open `link`, and serve `folder` until the learner stops it."""
     page = f"lab/tree/{link.path}"
-    # With two servers, each would find its files changed by the other.
+    # Reuse a running server. Two servers would overwrite each other's saves.
     if running := server_for(folder):
         address = f"{running['url']}{page}?token={running['token']}{link.fragment}"
         print(f"JupyterLab is already running. Opening {address}")
@@ -54,6 +54,6 @@ def open_in_jupyterlab(folder: Path, link: Link) -> None:
 
 
 def _without_announcements(handler: object, page: dict[str, Any]) -> dict[str, Any]:
-    """With its feed off, JupyterLab would still ask whether the learner wants news."""
+    """Stop the question about Jupyter news, which appears even with the feed off."""
     plugin = "@jupyterlab/apputils-extension:announcements"
     return {**page, "disabledExtensions": [*page["disabledExtensions"], plugin]}

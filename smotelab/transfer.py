@@ -5,7 +5,6 @@ Format 1 is a zip of the browser's course folder, with an empty `.smotelab/downl
 
 import json
 import os
-import re
 import shutil
 import time
 import zlib
@@ -20,6 +19,7 @@ from smotelab.checking.notebook import Cell, Notebook, source_of, text_cell, to_
 from smotelab.saving import write_whole
 from smotelab.study import journal
 from smotelab.study.folder import HIDDEN
+from smotelab.study.sittings import SittingFile
 from smotelab.study.upgrade import NOTICE, fingerprint
 
 MARKER = f"{HIDDEN}/download-v1"
@@ -28,7 +28,7 @@ _SECOND_ANSWER = "*From the browser, where you wrote the cell above differently:
 
 
 def _unpack(download: Path, folder: Path) -> None:
-    if (download / MARKER).is_file():  # Safari unpacks a zip by itself
+    if (download / MARKER).is_file():  # Safari unzips a download automatically
         shutil.copytree(download, folder, dirs_exist_ok=True)
         return
     try:
@@ -51,51 +51,53 @@ def _unpack(download: Path, folder: Path) -> None:
         ) from None
 
 
-def _joined(mine: Notebook, theirs: Notebook) -> list[Cell]:
-    """The cells of `mine`, with the writing in `theirs`, of the same edition."""
-    given = mine["metadata"]["smotelab"]["cells"]
-    cells, place = list(mine["cells"]), -1
-    for cell in theirs["cells"]:
-        name, text = cell.get("id"), fingerprint(cell)
+def _joined(local: Notebook, downloaded: Notebook) -> list[Cell]:
+    """The local cells, plus the learner's edits in the download of the same edition."""
+    handed_out = local["metadata"]["smotelab"]["cells"]
+    cells, index = list(local["cells"]), -1
+    for cell in downloaded["cells"]:
+        name, cell_hash = cell.get("id"), fingerprint(cell)
         names = [own.get("id") for own in cells]
-        texts = list(map(fingerprint, cells))
-        is_ours = name in given and name in names
-        if is_ours:
-            place = names.index(name)
-        if name == NOTICE or not source_of(cell).strip() or text in given.values():
+        hashes = list(map(fingerprint, cells))
+        is_given = name in handed_out and name in names
+        if is_given:
+            index = names.index(name)
+        if (
+            name == NOTICE
+            or not source_of(cell).strip()
+            or cell_hash in handed_out.values()
+        ):
             continue
-        if is_ours and texts[place] == given[name]:
-            cells[place] = cell
-        elif text in texts[max(place, 0) :]:  # it is here already
-            place = texts.index(text, max(place, 0))
+        if is_given and hashes[index] == handed_out[name]:  # not edited locally
+            cells[index] = cell
+        elif cell_hash in hashes[max(index, 0) :]:  # it is here already
+            index = hashes.index(cell_hash, max(index, 0))
         else:
-            added = [text_cell("", _SECOND_ANSWER), cell] if is_ours else [cell]
+            added = [text_cell("", _SECOND_ANSWER), cell] if is_given else [cell]
             free = (f"added-{n}" for n in count(1) if f"added-{n}" not in names)
-            cells[place + 1 : place + 1] = [new | {"id": next(free)} for new in added]
-            place += len(added)
+            cells[index + 1 : index + 1] = [new | {"id": next(free)} for new in added]
+            index += len(added)
     return cells
 
 
-def _add_writing(folder: Path, name: str, theirs: Notebook) -> Iterator[str]:
+def _add_edits(folder: Path, name: str, downloaded: Notebook) -> Iterator[str]:
     content = (folder / name).read_bytes()
-    mine = json.loads(content)
-    cells = _joined(mine, theirs)
-    if cells != mine["cells"]:
+    local = json.loads(content)
+    cells = _joined(local, downloaded)
+    if cells != local["cells"]:
         backup = course.back_up(folder, name, content)
-        write_whole((folder / name).resolve(), to_bytes(mine | {"cells": cells}))
+        write_whole((folder / name).resolve(), to_bytes(local | {"cells": cells}))
         yield f"{name}: your writing was added. The old copy is {backup}"
 
 
 def _other_names(path: Path) -> Iterator[Path]:
     yield path
-    # A review or an exam is found by the number at the end of its name.
-    numbered = re.fullmatch(r"((?:review|exam_\w+)_)(\d+)", path.stem)
-    for turn in count(1):
-        yield path.with_stem(
-            f"{numbered[1]}{int(numbered[2]) + turn}"
-            if numbered
-            else f"{path.stem}-from-browser-{turn}"
-        )
+    # A review or an exam must keep a name that `review` and `exam` can find.
+    if sitting := SittingFile.from_name(path.name):
+        for number in count(sitting.number + 1):
+            yield path.with_name(SittingFile(sitting.series, number).name)
+    for number in count(1):
+        yield path.with_stem(f"{path.stem}-from-browser-{number}")
 
 
 def _add_file(folder: Path, name: str, content: bytes) -> Iterator[str]:
@@ -118,19 +120,21 @@ def add_download(download: Path, folder: Path) -> list[str]:
         )
     with TemporaryDirectory() as scratch:
         _unpack(download, Path(scratch))
-        # Both copies are brought to this release, by the merge of any upgrade.
-        theirs, mine = course.copy_course(Path(scratch)), course.copy_course(folder)
-        shared = set(course.course_files()) - {*theirs.kept, *mine.kept}
-        notes = [*mine.notes, *(f"In the download, {note}" for note in theirs.notes)]
-        for path in sorted(filter(Path.is_file, theirs.folder.rglob("*"))):
-            name, content = (
-                path.relative_to(theirs.folder).as_posix(),
-                path.read_bytes(),
-            )
+        # First upgrade both copies, so that their cells are from the same release.
+        downloaded = course.copy_course(Path(scratch))
+        local = course.copy_course(folder)
+        shared = set(course.course_files()) - {*downloaded.kept, *local.kept}
+        notes = [
+            *local.notes,
+            *(f"In the download, {note}" for note in downloaded.notes),
+        ]
+        for path in sorted(filter(Path.is_file, downloaded.folder.rglob("*"))):
+            name = path.relative_to(downloaded.folder).as_posix()
+            content = path.read_bytes()
             if name in shared:
-                notes += _add_writing(folder, name, json.loads(content))
+                notes += _add_edits(folder, name, json.loads(content))
             elif not name.startswith(HIDDEN) or name.startswith(f"{HIDDEN}/exams-"):
                 notes += _add_file(folder, name, content)
-        for event in journal.read(theirs.folder):
+        for event in journal.read(downloaded.folder):
             journal.save(folder, event)
     return [*notes, f"Your work and progress from {download.name} are added."]

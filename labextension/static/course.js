@@ -1,11 +1,11 @@
-// Looks after the notebooks that have "smotelab" in their metadata, and no others.
+// Saves, labels and sets up the course's notebooks: those with "smotelab" in their metadata.
 // It needs no build: it imports nothing, and is its own module federation container.
 (() => {
   const SAVE_AFTER_MS = 1000;
   const MOST_TABS = 6; // each holds a kernel, of about 200 MB
   const KINDS = ["lesson", "workbook", "solutions", "review", "exam", "homework"];
 
-  // A tab's label is the file's name, and changing it would rename the file.
+  // The kind is added to a tab with CSS, because changing its label would rename the file.
   const STYLE = KINDS.map(
     (kind) => `.lm-TabBar-tab[data-smotelab="${kind}"] .lm-TabBar-tabLabel::before {
       content: "${kind[0].toUpperCase()}${kind.slice(1)} ";
@@ -16,9 +16,9 @@
   // JupyterLab's own autosave waits two minutes, and stopping the server saves nothing.
   function keepSaved(panel) {
     const { context } = panel;
-    let timer = null; // set while there are changes that no save has begun on
+    let timer = null; // not null while some changes are waiting for a save to start
     let saving = Promise.resolve();
-    // Saves take turns, Ctrl+S too: of two at once, one is reported as "File Changed".
+    // Queue every save, including Ctrl+S. Two at once cause a "File Changed" dialog.
     const saveNow = context.save.bind(context);
     context.save = () => {
       const saved = saving.then(() => {
@@ -26,11 +26,11 @@
         timer = null;
         return context.isDisposed ? undefined : saveNow();
       });
-      saving = saved.catch(() => {}); // JupyterLab has told the learner
+      saving = saved.catch(() => {}); // JupyterLab has already shown the error
       return saved;
     };
-    // Not `model.dirty`: in older JupyterLabs, a save that ends clears it for changes
-    // made meanwhile.
+    // Test `timer`, not `model.dirty`. Older JupyterLabs clear `dirty` when a save ends,
+    // even if the notebook changed during that save.
     const saveChanges = () => {
       if (timer !== null && context.contentsModel?.writable) context.save();
       return saving;
@@ -39,7 +39,7 @@
       timer ??= setTimeout(saveChanges, SAVE_AFTER_MS);
     });
 
-    // Whether all is saved. Closing during a save is reported as "File Save Error".
+    // Waits for saving, and returns whether it worked. Closing sooner gives "File Save Error".
     async function finishSaving() {
       saveChanges();
       let awaited;
@@ -48,7 +48,7 @@
       return !context.isDisposed && !context.model.dirty;
     }
     panel.finishSaving = finishSaving; // for the site's own extension
-    // JupyterLab asks what to do only if that could not save everything.
+    // Save before closing, so that JupyterLab asks about changes only if saving failed.
     const closeNow = panel.close.bind(panel);
     panel.close = () => void finishSaving().then(() => panel.isDisposed || closeNow());
     return async function closeIfSaved() {
@@ -56,7 +56,7 @@
     };
   }
 
-  // A learner who comes back in the middle of a workbook cannot see its first cell.
+  // Run the set-up cell automatically. A learner who resumes in mid-workbook would miss it.
   function setUpFirst(panel) {
     const watch = (kernel) => {
       if (!kernel) return;
@@ -64,7 +64,7 @@
       kernel.statusChanged.connect((_, status) => {
         if (status.endsWith("restarting")) isSetUp = false;
       });
-      // Only along with a cell that the learner runs: opening a file must run nothing.
+      // Wait until the learner runs a cell, because opening a file must not run its code.
       const execute = kernel.requestExecute.bind(kernel);
       kernel.requestExecute = (request, disposeOnDone, metadata) => {
         if (!isSetUp && metadata?.cellId) {
@@ -94,7 +94,7 @@
   function activate(app) {
     const style = Object.assign(document.createElement("style"), { textContent: STYLE });
     document.head.append(style);
-    const closers = new Map(); // by panel, with the one used longest ago first
+    const closers = new Map(); // by panel, least recently used first
 
     async function closeOldTabs() {
       for (const [panel, closeIfSaved] of [...closers].slice(0, -MOST_TABS)) {
@@ -103,12 +103,12 @@
       }
     }
 
-    async function adopt(panel) {
+    async function manage(panel) {
       await panel.context.ready;
       const kind = panel.context.model.getMetadata?.("smotelab")?.kind;
       if (!KINDS.includes(kind)) return;
       panel.title.dataset = { ...panel.title.dataset, smotelab: kind };
-      // The kernel stops after the tab closes, since it may print into a cell as it stops.
+      // Stop the kernel only after the tab closes. Its last output would be an unsaved change.
       const { sessionContext } = panel;
       sessionContext.kernelPreference = {
         ...sessionContext.kernelPreference,
@@ -121,7 +121,7 @@
       await closeOldTabs();
     }
 
-    app.docRegistry.addWidgetExtension("Notebook", { createNew: (panel) => void adopt(panel) });
+    app.docRegistry.addWidgetExtension("Notebook", { createNew: (panel) => void manage(panel) });
     app.shell.currentChanged?.connect((_, { newValue: panel }) => {
       const closer = closers.get(panel);
       if (closer && closers.delete(panel)) closers.set(panel, closer);

@@ -17,8 +17,8 @@ from smotelab.saving import write_whole
 
 _FOLDER = Path("/drive")  # where JupyterLite shows the browser's storage
 
-# The kernel remembers each file that it has seen. Asked about one that the learner has
-# since renamed or deleted, it would wait for ever.
+# Pyodide's file system caches each file that it has seen, and hangs if it is asked for
+# one that the learner has since renamed or deleted. This clears the cache.
 _FORGET_FILES = """({ FS }) => {
   for (let node of [...FS.nameTable])
     for (; node; node = node.name_next)
@@ -28,7 +28,7 @@ _FORGET_FILES = """({ FS }) => {
 
 
 def _scrypt(password: bytes, *, salt: bytes, n: int, r: int, p: int, dklen: int) -> Any:
-    """Pyodide's hashlib has none, and a class file needs it. This is scrypt-js."""
+    """`hashlib.scrypt`, from scrypt-js. Pyodide lacks it, and class files need it."""
     code = download(LOCK["smotelab"]["tool"]["scrypt"]).decode()
     library = run_js(
         f"((module, exports) => {{ {code}; return module.exports }})({{}}, {{}})"

@@ -1,4 +1,4 @@
-"""Download a library at the moment when something first imports it.
+"""Download a library when it is first imported.
 
 Pyodide does that only for the imports written in a cell, and not for those inside
 `check` or a figure. An import cannot await, so these downloads are synchronous.
@@ -51,7 +51,7 @@ def _install(key: str) -> None:
 class InstallOnImport:
     """For `sys.meta_path`. It only installs: the usual finders then find the module."""
 
-    # The course's libraries alone: pandas would otherwise fetch each optional extra.
+    # Only the course's libraries, or each optional import in pandas would download one.
     _packages: dict[str, str] = LOCK["smotelab"]["tool"]["on_import"]
 
     def find_spec(self, name: str, *_: object) -> None:

@@ -45,16 +45,16 @@ def add_commands(commands: argparse._SubParsersAction) -> None:
 
 
 def _folder(options: argparse.Namespace) -> Path:
-    from smotelab.course import default_folder
+    from smotelab.study.folder import course_folder
 
-    return (options.folder or default_folder()).expanduser().resolve()
+    return (options.folder or course_folder(Path.cwd())).expanduser().resolve()
 
 
 def _existing_folder(options: argparse.Namespace) -> Path:
     from smotelab.study.folder import HIDDEN, learner_folder
 
     named = _folder(options)
-    # With no copy here, this may be someone who works in the checkout itself.
+    # If there is no ./smotelab-course, use the folder that `check` would use from here.
     folder = learner_folder(named if options.folder or named.is_dir() else None)
     if not (folder / HIDDEN).is_dir() or (options.folder and not named.is_dir()):
         raise ValueError(
@@ -80,9 +80,13 @@ def start(options: argparse.Namespace) -> None:
 
         print(*add_download(options.add.expanduser(), _folder(options)), sep="\n")
     delivery = course.copy_course(_folder(options))
-    standing = study.progress(delivery.folder)
-    print(f"{delivery}\n\n{standing.summary()}", flush=True)
-    _open(delivery.folder, standing.next_step or Link("review", REVIEW_PAGE), options)
+    progress_so_far = study.progress(delivery.folder)
+    print(f"{delivery}\n\n{progress_so_far.summary()}", flush=True)
+    _open(
+        delivery.folder,
+        progress_so_far.next_step or Link("review", REVIEW_PAGE),
+        options,
+    )
 
 
 def progress(options: argparse.Namespace) -> None:

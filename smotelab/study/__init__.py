@@ -1,4 +1,8 @@
-"""Studying alone: checks that are recorded, what to do next, reviews and exams."""
+"""Self-study: checking answers, progress, the next step, reviews and exams.
+
+A *sitting* is one review or one attempt at an exam, with an id such as
+"exam-cases-<time>". All work in the workbooks counts as the sitting "workbook".
+"""
 
 from smotelab.study.progress import choose_route, progress
 from smotelab.study.sittings import exam, review

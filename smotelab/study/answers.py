@@ -1,4 +1,4 @@
-"""Edit the code of a learner's answer, when the question under it has changed."""
+"""Edit the code of a learner's answer, after an upgrade has changed its question."""
 
 import ast
 import re
@@ -17,7 +17,7 @@ def checked_in(source: str) -> set[str]:
 
 
 def _tree(source: str) -> ast.Module:
-    """Empty if the code is unfinished."""
+    """The code's syntax tree, which is empty if the code has a syntax error."""
     without_magics = re.sub(r"^([ \t]*)[%!].*", r"\1pass", source, flags=re.MULTILINE)
     try:
         return ast.parse(without_magics)
@@ -26,7 +26,7 @@ def _tree(source: str) -> ast.Module:
 
 
 def marked_as_old(source: str, names: Collection[str]) -> str:
-    """The code, with each check of `names` told not to call this answer wrong."""
+    """Add `old_answer=True` to each `check` of `names`, so it is not marked wrong."""
     calls = [
         node
         for node in ast.walk(_tree(source))
@@ -35,7 +35,7 @@ def marked_as_old(source: str, names: Collection[str]) -> str:
         and ast.unparse(node.func).endswith("check")
         and OLD_ANSWER not in ast.unparse(node)
     ]
-    lines = [line.encode() for line in source.split("\n")]  # the tree counts in bytes
+    lines = [line.encode() for line in source.split("\n")]  # ast offsets are in bytes
     ends = [
         ((call.end_lineno or 1) - 1, (call.end_col_offset or 1) - 1) for call in calls
     ]
@@ -57,7 +57,7 @@ def _assignments(source: str) -> dict[str, slice]:
                 spans.setdefault(
                     name, slice(statement.lineno - 1, statement.end_lineno)
                 )
-    if not spans:  # unfinished code has no tree, but still has the given lines
+    if not spans:  # code with a syntax error may still have lines such as `x = [3, 8]`
         for row, line in enumerate(source.split("\n")):
             if found := re.match(r"(\w+) = ", line):
                 spans.setdefault(found[1], slice(row, row + 1))
@@ -65,17 +65,17 @@ def _assignments(source: str) -> dict[str, slice]:
 
 
 def with_new_numbers(source: str, starter: str, name: str) -> str:
-    """The answer, with the numbers that `starter` gives in place of the old ones."""
+    """The answer, with inputs such as `lam = 0.3` replaced by those in `starter`."""
     lines, starter_lines = source.split("\n"), starter.split("\n")
-    theirs, given = _assignments(source), _assignments(starter)
+    in_answer, given = _assignments(source), _assignments(starter)
     given.pop(name.replace("-", "_"), None)
-    for variable, span in reversed(theirs.items()):  # so that no span moves
+    for variable, span in reversed(in_answer.items()):  # keeps line numbers valid
         if variable in given:
             lines[span] = starter_lines[given[variable]]
     missing = [
         line
         for variable in given
-        if variable not in theirs
+        if variable not in in_answer
         for line in starter_lines[given[variable]]
     ]
     return "\n".join([*missing, *lines])

@@ -1,4 +1,4 @@
-"""One sitting of an exam: answers are kept in silence, and scored once.
+"""One sitting of an exam: answers are saved with no feedback, and scored once.
 
 Format 1 is a folder, `.smotelab/exams-v1/<sitting>`. It has `<exercise>.json` for the
 last answer checked, and `result.json` once the exam is handed in.
@@ -88,17 +88,17 @@ class ExamPaper:
     def take(
         self, exercise: Exercise, parameters: Parameters, answer: Any, verdict: Verdict
     ) -> Verdict:
-        """Keep the verdict, and say only whether the answer could be read."""
-        kept = self._store / f"{exercise.name}.json"
+        """Save the verdict, and say only whether the answer could be read."""
+        path = self._answer_file(exercise.name)
         if verdict.status == "unattempted":
-            kept.unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
             return verdict
         entry = {
             "right": bool(verdict),
             "answer": exercise.spell(parameters, value_probe(answer).get("value")),
             "message": verdict.message,
         }
-        write_whole(kept, json.dumps(entry).encode())
+        write_whole(path, json.dumps(entry).encode())
         journal.record(self._folder, self._exam, "begun", self._sitting)
         if verdict.status == "crashed":
             return verdict
@@ -110,8 +110,11 @@ class ExamPaper:
         message = "Your answer is saved. You can change it until you hand in."
         return Verdict("unjudged", 0.0, message)
 
+    def _answer_file(self, name: str) -> Path:
+        return self._store / f"{name}.json"
+
     def _questions(self) -> list[dict[str, Any]]:
-        """Each question that counts, with its kept answer."""
+        """Each question that counts, with its saved answer."""
         lessons = {
             name: place.lesson
             for place in EXAMS[self._exam].places
@@ -119,9 +122,9 @@ class ExamPaper:
         }
         questions = []
         for number, (name, version) in enumerate(self._versions.items(), start=1):
-            kept, exercise = self._store / f"{name}.json", EXERCISES.get(name)
-            if kept.exists():
-                entry = json.loads(kept.read_bytes())
+            path, exercise = self._answer_file(name), EXERCISES.get(name)
+            if path.exists():
+                entry = json.loads(path.read_bytes())
             elif exercise and version == version_of(exercise, seed_of(version)):
                 entry = _UNANSWERED
             else:  # an upgrade changed it before it was answered
@@ -134,7 +137,7 @@ class ExamPaper:
         blank = [
             str(question["number"])
             for question in self._questions()
-            if question["message"] == _UNANSWERED["message"]
+            if not self._answer_file(question["name"]).exists()
         ]
         state = "Every question has an answer."
         if blank:

@@ -23,17 +23,12 @@ def is_course(folder: Path) -> bool:
     return any(os.path.isfile(folder / marker) for marker in _MARKERS)
 
 
-def course_around(start: Path) -> Path | None:
-    """The course that `start` lies in, or else the one directly below it."""
-    for folder in (start, *start.parents):
-        if is_course(folder):
-            return folder
-    if is_course(start / DEFAULT_FOLDER):
-        return start / DEFAULT_FOLDER
-    with suppress(OSError):
-        below = [folder for folder in start.iterdir() if is_course(folder)]
-        return below[0] if len(below) == 1 else None
-    return None
+def course_folder(start: Path) -> Path:
+    """The course that contains `start`, or else `start`/smotelab-course.
+
+    This is the one rule for finding the course. The folder may not exist yet.
+    """
+    return next(filter(is_course, (start, *start.parents)), start / DEFAULT_FOLDER)
 
 
 def running_notebook() -> Path | None:
@@ -50,20 +45,27 @@ def _notebook_folder() -> Path:
     return notebook.parent if notebook else Path.cwd()
 
 
-def learner_folder(start: Path | None = None) -> Path:
-    """The folder that holds the learner's progress."""
-    if start is None and FOLDER_VARIABLE in os.environ:
+def learner_folder(start: str | Path | None = None) -> Path:
+    """The folder that holds the learner's progress: `course_folder`, if it exists.
+
+    `check` cannot create a course, so it needs somewhere else if there is none.
+    """
+    if not start and FOLDER_VARIABLE in os.environ:
         return Path(os.environ[FOLDER_VARIABLE])
-    start = (start or _notebook_folder()).resolve()
-    # Someone who works in a checkout has progress there, but no copy of the course.
-    in_use = (
-        folder for folder in (start, *start.parents) if (folder / HIDDEN).is_dir()
-    )
-    return course_around(start) or next(in_use, start)
+    start = Path(start or _notebook_folder()).expanduser().resolve()
+    if is_course(course := course_folder(start)):
+        return course
+    with suppress(OSError):  # a course with another name, from `smotelab start DIR`
+        courses = list(filter(is_course, start.iterdir()))
+        if len(courses) == 1:
+            return courses[0]
+    # Someone who works in a git checkout has progress there, but no copy of the course.
+    with_progress = (f for f in (start, *start.parents) if (f / HIDDEN).is_dir())
+    return next(with_progress, start)
 
 
 class Link(NamedTuple):
-    """A notebook of the course, by its path there, and perhaps one cell of it."""
+    """A link to a notebook, or to one cell. `path` is relative to the course."""
 
     text: str
     path: str
@@ -77,12 +79,12 @@ class Link(NamedTuple):
         return f"{self.text} ({self.path})"
 
     def html(self, folder: Path) -> str:
-        """For an output of the running notebook."""
+        """An HTML link that works in an output of the running notebook."""
         target = f"../{self.path}"  # every notebook of the course is one folder deep
         if (folder / self.path).exists():
-            with suppress(ValueError):  # on another drive
-                route = os.path.relpath(
+            with suppress(ValueError):  # on Windows, the course may be on another drive
+                relative = os.path.relpath(
                     folder.resolve() / self.path, _notebook_folder()
                 )
-                target = Path(route).as_posix()
+                target = Path(relative).as_posix()
         return f'<a href="{quote(target)}{self.fragment}">{html.escape(self.text)}</a>'

@@ -1,11 +1,11 @@
 """What the learner has done, and when.
 
 Format 2 is a folder, `.smotelab/progress-v2`, with an empty file for each event, named
-`<nanoseconds since 1970>.<subject>.<what>.<sitting>`. Creating an empty file either
-happens or does not, so two kernels or a kill cannot damage what is already there.
+`<nanoseconds since 1970>.<subject>.<what>.<sitting>`. Creating an empty file is atomic,
+so neither a crash nor a second kernel can damage the earlier events.
 A "tested" event has `<checksum of the answer>-<its cost in hundredths>` as its sitting.
 
-Format 1, `progress-v1/<exercise>.tried` and `.solved`, is read where it lies.
+Format 1, `progress-v1/<exercise>.tried` and `.solved`, is still read, never changed.
 """
 
 import os
@@ -22,16 +22,16 @@ What = Literal[
     "looked",  # its solution was shown
     "begun",  # a lesson was run in part, or an exam was answered in part
     "finished",  # a lesson was run to its end, or an exam was handed in
-    "chosen",  # a route
+    "chosen",  # a route was chosen
     "tested",  # an answer to the project was scored on its test set
 ]
-WORKBOOK = "workbook"  # the sitting of whatever is not in a review or an exam
+WORKBOOK = "workbook"  # the sitting of all work outside reviews and exams
 SECOND = 10**9
 
-_STORE, _FORMAT_1 = f"{HIDDEN}/progress-v2", f"{HIDDEN}/progress-v1"
+STORE, _FORMAT_1 = f"{HIDDEN}/progress-v2", f"{HIDDEN}/progress-v1"
 _FORMAT_1_RESULTS = {".tried": "wrong", ".solved": "right"}
 
-# Events that a read-only folder would not take still count until the kernel stops.
+# Events that could not be saved, as in a read-only folder. They count until a restart.
 _unsaved: set[Path] = set()
 
 
@@ -47,22 +47,25 @@ def record(folder: Path, subject: str, what: What, sitting: str = WORKBOOK) -> N
 
 
 def save(folder: Path, event: Event) -> None:
-    path = folder / _STORE / ".".join(map(str, event))
+    path = folder / STORE / ".".join(map(str, event))
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch()
-    except OSError:  # a check is worth more than its record
+    except OSError:  # `check` must work even if its result cannot be saved
         _unsaved.add(path)
 
 
 def changed_at(path: Path) -> int:
-    """A file's time, to the minute: copying a folder gives all its files about one."""
+    """A file's modification time, rounded down to the minute.
+
+    Copied files get slightly different times, which would put them in a false order.
+    """
     return path.stat().st_mtime_ns // (60 * SECOND) * 60 * SECOND
 
 
 def read(folder: Path) -> list[Event]:
     """Every event, oldest first."""
-    store = folder / _STORE
+    store = folder / STORE
     names = [path.name for path in _unsaved if path.parent == store]
     with suppress(OSError):
         names += os.listdir(store)
@@ -73,6 +76,6 @@ def read(folder: Path) -> list[Event]:
             events.add(Event(int(moment), subject, what, sitting))
     for mark in (folder / _FORMAT_1).glob("*"):
         if result := _FORMAT_1_RESULTS.get(mark.suffix):
-            # A first try came before the success, though it may have the same minute.
+            # Add a nanosecond to "right", so that it sorts after "wrong" in one minute.
             events.add(Event(changed_at(mark) + (result == "right"), mark.stem, result))
     return sorted(events)

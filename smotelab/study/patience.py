@@ -1,4 +1,4 @@
-"""Keep a learner's function from flooding the page, or hanging without a word."""
+"""Limit what a learner's function prints, and warn if it runs for too long."""
 
 import io
 import sys
@@ -18,15 +18,15 @@ STILL_RUNNING = (
 class _FirstLines(io.TextIOBase):
     def __init__(self, page: TextIO) -> None:
         self.page, self.n_lines, self.n_characters = page, 0, 0
-        self.is_cut = False
+        self.is_truncated = False
 
     def write(self, text: str) -> int:
-        for line in [] if self.is_cut else text.splitlines(keepends=True):
+        for line in [] if self.is_truncated else text.splitlines(keepends=True):
             room = MOST_CHARACTERS - self.n_characters
             if self.n_lines < MOST_LINES:
                 self.page.write(line[:room])
             if self.n_lines >= MOST_LINES or len(line) > room:
-                self.is_cut = True
+                self.is_truncated = True
                 break
             self.n_lines += line.endswith("\n")
             self.n_characters += len(line)
@@ -39,16 +39,16 @@ def short_output(advice: str) -> Iterator[None]:
     lines = _FirstLines(sys.stdout)
     with redirect_stdout(lines):
         yield
-    if lines.is_cut:
+    if lines.is_truncated:
         print(f"\n… The rest of what you printed is left out. {advice}")
 
 
 class Alarm:
-    """Says how to interrupt, unless it is stopped in time."""
+    """A timer that tells the learner how to interrupt code that runs for too long."""
 
     def __init__(self) -> None:
         self._timer: threading.Timer | None = None
-        self.least_seconds = 0.0  # for a notebook in which sound work is slow
+        self.least_seconds = 0.0  # raised for a notebook whose right answers are slow
 
     def start(self, *_: object) -> None:
         if self._timer is None:
@@ -66,7 +66,7 @@ class Alarm:
             self._timer = None
 
     def watch_every_cell(self) -> None:
-        """A calculation's loop runs in its cell, before `check` is reached."""
+        """Time each cell too, since an endless loop may come before its `check`."""
         ipython = sys.modules.get("IPython")
         if shell := ipython and ipython.get_ipython():
             shell.events.register("pre_run_cell", self.start)

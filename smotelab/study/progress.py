@@ -51,7 +51,7 @@ class Progress:
     def summary(
         self, link: Callable[[Link], str] = str, text: Callable[[str], str] = str
     ) -> str:
-        """The count and the next step. `link` and `text` spell them for the page."""
+        """The count and the next step. `link` and `text` can format it as HTML."""
         n_solved = sum(map(self._count, self.workbooks))
         total = sum(len(workbook.exercises) for workbook in self.workbooks)
         parts = [f"{n_solved} of {total} exercises solved."]
@@ -95,6 +95,14 @@ class Progress:
         )
 
 
+def _workbook_of(lesson: int | str) -> Workbook:
+    for workbook in WORKBOOKS:
+        if str(lesson).zfill(2) in (workbook.number, workbook.lesson):
+            return workbook
+    first, last = WORKBOOKS[0].number, WORKBOOKS[-1].number
+    raise ValueError(f"Lesson {lesson!r} has no workbook. Choose {first} to {last}.")
+
+
 def progress(
     folder: str | Path | int | None = None, *, lesson: int | str | None = None
 ) -> Progress:
@@ -106,28 +114,19 @@ def progress(
         if not str(folder).isdecimal():
             raise ValueError(f"There is no folder named {str(folder)!r}.")
         folder, lesson = None, str(folder)
-    shown = [
-        workbook
-        for workbook in WORKBOOKS
-        if lesson is None or str(lesson).zfill(2) in (workbook.number, workbook.lesson)
-    ]
-    if not shown:
-        first, last = WORKBOOKS[0].number, WORKBOOKS[-1].number
-        raise ValueError(
-            f"Lesson {lesson!r} has no workbook. Choose {first} to {last}."
-        )
-    home = learner_folder(None if folder is None else Path(str(folder)).expanduser())
+    shown = WORKBOOKS if lesson is None else [_workbook_of(lesson)]
+    home = learner_folder(None if folder is None else str(folder))
     events = sorted([*journal.read(home), *route.lessons_run(home)])
     solved = route.solved_in(events)
     tried = frozenset(event.subject for event in events if event.what == "wrong")
-    due = [at for at in reviewable(events).values() if at.due <= time.time_ns()]
+    n_due = sum(memory.due <= time.time_ns() for memory in reviewable(events).values())
     unsolved = (
         route.exercise_link(shown[0], exercise)
         for exercise in shown[0].exercises
         if lesson is not None and exercise.name not in solved and not exercise.optional
     )
     step = next(unsolved, None) or route.next_step(events, open_exams(home, events))
-    return Progress(home, shown, solved, tried - solved, step, len(due))
+    return Progress(home, shown, solved, tried - solved, step, n_due)
 
 
 def choose_route(name: str) -> Progress:

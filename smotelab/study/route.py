@@ -1,4 +1,7 @@
-"""The next step on the learner's own route."""
+"""The next step on the learner's route.
+
+A route is a list of *stops*: lesson numbers, such as "03", and names of exams.
+"""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -42,9 +45,9 @@ def lesson_link(number: str) -> Link:
 
 
 def exercise_link(workbook: Workbook, exercise: Exercise) -> Link:
-    place = 1 + workbook.exercises.index(exercise)
+    position = 1 + workbook.exercises.index(exercise)
     return Link(
-        f"workbook {workbook.number}, exercise {place}: {exercise.heading}",
+        f"workbook {workbook.number}, exercise {position}: {exercise.heading}",
         f"exercises/{workbook.lesson}.ipynb",
         f"{exercise.name}-question",
     )
@@ -60,7 +63,8 @@ def lessons_run(folder: Path) -> Iterator[Event]:
             code = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
             was_run = [bool(cell["execution_count"]) for cell in code if cell["source"]]
             if "smotelab" not in about:
-                # The first edition came already run. Jupyter adds this when it saves.
+                # Release 0.1.0's lessons were handed out already run. But Jupyter adds
+                # "version" when it saves, which shows that the learner opened this one.
                 if "version" in about["language_info"]:
                     yield Event(journal.changed_at(path), number, "begun")
             elif any(was_run):
@@ -69,7 +73,7 @@ def lessons_run(folder: Path) -> Iterator[Event]:
 
 
 def solved_in(events: Sequence[Event]) -> frozenset[str]:
-    """An exam measures what is known. It does not fill in the workbooks."""
+    """The exercises that were answered correctly, other than in an exam."""
     return frozenset(
         event.subject
         for event in events
@@ -82,17 +86,26 @@ def chosen_route(events: Sequence[Event]) -> str:
     return chosen[-1] if chosen and chosen[-1] in ROUTES else "full"
 
 
-def next_step(events: Sequence[Event], open_exams: dict[str, Link]) -> Link | None:
-    """Go on from the latest work. What was skipped comes last. None at the end."""
-    stops, route = ROUTES["full"], ROUTES[chosen_route(events)]
-    visits = []
+def _latest_stop(events: Sequence[Event]) -> int:
+    """Where the learner last worked, as an index into the full route."""
+    stops, visits = ROUTES["full"], []
     for event in events:
         if event.what in ("begun", "finished") and event.subject in stops:
             visits.append((event.time, stops.index(event.subject)))
         elif event.sitting == journal.WORKBOOK and event.subject in _STOP_OF:
             visits.append((event.time, stops.index(_STOP_OF[event.subject])))
     # People go back to lesson 00 to look something up, not to start again.
-    _, here = max((visit for visit in visits if visit[1]), default=(0, 0))
+    _, index = max((visit for visit in visits if visit[1]), default=(0, 0))
+    return index
+
+
+def next_step(events: Sequence[Event], open_exams: dict[str, Link]) -> Link | None:
+    """The first unfinished step after the latest work, or else one that was skipped.
+
+    None if the whole route is finished.
+    """
+    stops, route = ROUTES["full"], ROUTES[chosen_route(events)]
+    here = _latest_stop(events)
     finished = {event.subject for event in events if event.what == "finished"}
     solved = solved_in(events)
     begun = {_STOP_OF.get(e.subject) for e in events if e.sitting == journal.WORKBOOK}

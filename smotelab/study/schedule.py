@@ -6,13 +6,13 @@ from typing import NamedTuple
 from smotelab.study.journal import SECOND, Event
 
 DAY = 24 * 60 * 60 * SECOND
-INTERVALS = [0, 1, 3, 7, 14, 30, 60]  # days, after so many successes in a row
-_EARLY = DAY // 4  # someone who studies each evening may come a little early
+INTERVALS = [0, 1, 3, 7, 14, 30, 60]  # days, by the number of successes in a row
+_EARLY = DAY // 4  # so that a review done at 21:00 is due by 19:00 the next day
 
 
 class Memory(NamedTuple):
     successes: int  # in a row; 0 after a mistake
-    seen: int
+    seen: int  # the time of the last try that counted
 
     @property
     def due(self) -> int:
@@ -22,7 +22,7 @@ class Memory(NamedTuple):
 def memories(events: Iterable[Event]) -> dict[str, Memory]:
     """How well each exercise that was ever tried is known.
 
-    Only the first try in a sitting tells that. Later ones have had feedback, or are
+    Only the first try in each sitting counts. Later tries have had feedback, or are
     the same cell run again.
     """
     known: dict[str, Memory] = {}
@@ -36,7 +36,7 @@ def memories(events: Iterable[Event]) -> dict[str, Memory]:
             successes = 0
         elif time >= before.due:
             successes = min(before.successes + 1, len(INTERVALS) - 1)
-        else:  # five reviews in one evening do not earn a month's rest
+        else:  # a success before the exercise is due does not lengthen the interval
             successes = before.successes
         known[name] = Memory(successes, time)
     return known

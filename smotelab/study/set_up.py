@@ -1,7 +1,8 @@
 """A notebook's first cell, which tells `check` what that notebook asks.
 
-It holds each question's version: its stamp and, in a review or exam, the seed of its
-numbers. So a notebook is judged on its own questions wherever it is copied to.
+It holds each question's version: `Exercise.stamp` (its revision and a hash of its
+numbers) and, in a review or exam, the random seed of those numbers. So a copy of the
+notebook in any folder is still checked against the questions that it shows.
 """
 
 import json
@@ -56,7 +57,7 @@ def declared_versions(cells: Iterable[Cell]) -> dict[str, str]:
 
 @cache
 def first_edition() -> dict[str, Any]:
-    """What the notebooks of release 0.1.0 held, since they do not say so themselves.
+    """What the notebooks of release 0.1.0 held. They have no record of their own.
 
     "questions" has each exercise's version, and "cells" each cell's fingerprint.
     """

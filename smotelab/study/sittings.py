@@ -1,6 +1,7 @@
 """Write a review or an exam: a new notebook, with numbers of its own."""
 
 import json
+import re
 import secrets
 import time
 from collections.abc import Iterator, Sequence
@@ -8,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from smotelab.browser import LibraryUnavailable
 from smotelab.checking import Exercise, Function, Lab, Project
@@ -31,6 +33,10 @@ from smotelab.workbook import EXERCISES
 from smotelab.workbook.exams import EXAMS
 
 REVIEW_LENGTH = 5
+_IMPORTS = {
+    "review": "check, example, hint, progress, review, solution",
+    "exam": "check, exam, example, hand_in, hint, solution",
+}
 _REVIEW_OPENING = """\
 These are exercises that you have met before. The calculations have new numbers. Try \
 each one without looking back. Your first try decides when you see it again: soon \
@@ -70,29 +76,47 @@ def help_cell(exercise: Exercise) -> Cell:
     return code_cell(f"{name}-hint", "\n".join(lines))
 
 
-def _link(stem: str, number: int) -> Link:
-    """`stem` is "review" or, for an exam, such as "exam-cases"."""
-    kind, _, exam_name = stem.partition("-")
-    text = f"your exam: {EXAMS[exam_name].title}" if exam_name else f"review {number}"
-    return Link(text, f"{kind}s/{stem.replace('-', '_')}_{number}.ipynb")
+class SittingFile(NamedTuple):
+    """The notebook of a review or an exam, such as exams/exam_cases_2.ipynb."""
+
+    series: str  # "review", or "exam-" and the exam's name
+    number: int
+
+    @classmethod
+    def from_name(cls, name: str) -> "SittingFile | None":
+        """The inverse of `name`. None for any other file."""
+        found = re.fullmatch(r"(review|exam_\w+)_(\d+)\.ipynb", name)
+        return cls(found[1].replace("_", "-", 1), int(found[2])) if found else None
+
+    @property
+    def name(self) -> str:
+        return f"{self.series.replace('-', '_')}_{self.number}.ipynb"
+
+    @property
+    def link(self) -> Link:
+        kind, _, exam = self.series.partition("-")
+        text = f"your exam: {EXAMS[exam].title}" if exam else f"review {self.number}"
+        return Link(text, f"{kind}s/{self.name}")
 
 
-def _earlier(folder: Path, stem: str) -> Iterator[tuple[str, Link]]:
+def _existing(folder: Path, series: str) -> list[SittingFile]:
+    """The notebooks of one series, latest first."""
+    directory = (folder / SittingFile(series, 1).link.path).parent
+    files = (SittingFile.from_name(path.name) for path in directory.glob("*.ipynb"))
+    return sorted((f for f in files if f and f.series == series), reverse=True)
+
+
+def _earlier(folder: Path, series: str) -> Iterator[tuple[str, Link]]:
     """The sittings that still have their notebook, latest first."""
-    paths = folder.glob(_link(stem, 0).path.replace("_0.", "_*."))
-    numbers = [path.stem.rpartition("_")[2] for path in paths]
-    for number in sorted(map(int, filter(str.isdecimal, numbers)), reverse=True):
-        link = _link(stem, number)
+    for link in (file.link for file in _existing(folder, series)):
         with suppress(OSError, ValueError, LookupError, TypeError):
             about = json.loads((folder / link.path).read_bytes())["metadata"]
             yield about["smotelab"]["sitting"], link
 
 
-def _write(
-    folder: Path, stem: str, names: Sequence[str], opening: str, closing: list[Cell]
-) -> Link:
-    kind = stem.partition("-")[0]
-    sitting, versions, questions = f"{stem}-{time.time_ns()}", {}, []
+def _questions(kind: str, names: Sequence[str]) -> tuple[list[Cell], dict[str, str]]:
+    """The cells of these exercises with new random numbers, and their versions."""
+    cells, versions = [], {}
     for number, name in enumerate(names, start=1):
         exercise = EXERCISES[name]
         try:
@@ -102,38 +126,40 @@ def _write(
                 raise error.__cause__ from None  # the exercise is not at fault
             raise
         versions[name] = version_of(exercise, seed)
-        # In an exam, a title could give the method away.
-        heading = (
-            f"Question {number}" if kind == "exam" else f"{number}. {exercise.title}"
-        )
-        questions += exercise_cells(exercise, parameters, heading)
-        if kind == "review":
-            questions.append(help_cell(exercise))
-    ending = (
-        "exam, example, hand_in, hint"
-        if kind == "exam"
-        else "example, hint, progress, review"
-    )
-    set_up = set_up_cell(sitting, versions, f"check, {ending}, solution")
-    cells = [text_cell("title", opening), set_up, *questions, *closing]
-    content = to_bytes(new_notebook(cells, kind=kind, sitting=sitting))
+        if kind == "exam":  # the exercise's title could reveal the method
+            cells += exercise_cells(exercise, parameters, f"Question {number}")
+        else:
+            cells += exercise_cells(exercise, parameters, f"{number}. {exercise.title}")
+            cells.append(help_cell(exercise))
+    return cells, versions
 
-    (folder / f"{kind}s").mkdir(parents=True, exist_ok=True)
-    number = 1 + sum(
-        1 for _ in (folder / f"{kind}s").glob(f"{stem.replace('-', '_')}_*")
-    )
+
+def _notebook(
+    series: str, names: Sequence[str], opening: str, closing: list[Cell]
+) -> bytes:
+    kind, sitting = series.partition("-")[0], f"{series}-{time.time_ns()}"
+    questions, versions = _questions(kind, names)
+    set_up = set_up_cell(sitting, versions, _IMPORTS[kind])
+    cells = [text_cell("title", opening), set_up, *questions, *closing]
+    return to_bytes(new_notebook(cells, kind=kind, sitting=sitting))
+
+
+def _save_as_next(folder: Path, series: str, content: bytes) -> Link:
+    """Save under a number above all the others, which marks it as the latest."""
+    number = max((file.number for file in _existing(folder, series)), default=0)
     while True:
-        link = _link(stem, number)
-        try:
-            with (folder / link.path).open("xb") as file:  # never over earlier work
-                file.write(content)
+        number += 1
+        link = SittingFile(series, number).link
+        path = folder / link.path
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # "x" never overwrites, even if another kernel has just taken this number.
+        with suppress(FileExistsError), path.open("xb") as file:
+            file.write(content)
             return link
-        except FileExistsError:
-            number += 1
 
 
 def reviewable(events: Sequence[Event]) -> dict[str, Memory]:
-    """A lab or the project takes too long for a short review."""
+    """The exercises that a review can ask. Labs and the project take too long."""
     return {
         name: memory
         for name, memory in memories(events).items()
@@ -143,7 +169,7 @@ def reviewable(events: Sequence[Event]) -> dict[str, Memory]:
 
 def review(folder: str | Path | None = None) -> Invitation:
     """Write a short review, which starts with your mistakes, and link to it."""
-    home = learner_folder(Path(folder) if folder else None)
+    home = learner_folder(folder)
     events, now = journal.read(home), time.time_ns()
     known = reviewable(events)
     if not known:
@@ -159,9 +185,9 @@ def review(folder: str | Path | None = None) -> Invitation:
         text_cell("progress-title", "## What comes next"),
         code_cell("progress", "progress()"),
     ]
-    link = _write(
-        home, "review", due or names, f"# Review\n\n{_REVIEW_OPENING}", closing
-    )
+    opening = f"# Review\n\n{_REVIEW_OPENING}"
+    content = _notebook("review", due or names, opening, closing)
+    link = _save_as_next(home, "review", content)
     early = "Nothing is due yet, so this review has the exercises that are due next."
     return Invitation(home, "Your review is ready." if due else early, link)
 
@@ -184,10 +210,11 @@ def exam(name: str = "cases", folder: str | Path | None = None) -> Invitation:
             f"No exam is named {name!r}. Did you mean {nearest_name(name, EXAMS)!r}? "
             f"The exams are {', '.join(EXAMS)}."
         )
-    home = learner_folder(Path(folder) if folder else None)
+    home = learner_folder(folder)
     events = journal.read(home)
     if link := open_exams(home, events).get(name):
         return Invitation(home, "You have not handed in your last exam yet.", link)
+    # Each place in an exam has several exercises, and each new sitting takes the next.
     turn = len({e.sitting for e in events if (e.subject, e.what) == (name, "finished")})
     paper = EXAMS[name]
     names = [place.exercises[turn % len(place.exercises)] for place in paper.places]
@@ -196,7 +223,6 @@ def exam(name: str = "cases", folder: str | Path | None = None) -> Invitation:
         text_cell("hand-in-title", "## Hand in"),
         code_cell("hand-in", "hand_in(finished=False)"),
     ]
-    link = _write(
-        home, f"exam-{name}", names, f"# Exam: {paper.title}\n\n{rules}", closing
-    )
+    series, opening = f"exam-{name}", f"# Exam: {paper.title}\n\n{rules}"
+    link = _save_as_next(home, series, _notebook(series, names, opening, closing))
     return Invitation(home, "Your exam is ready.", link)

@@ -1,4 +1,4 @@
-"""Count the looks at the project's test set."""
+"""Count how many different answers were scored on the project's test set."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -16,15 +16,15 @@ def counted(folder: Path, name: str, verdict: Try) -> Try:
         for event in journal.read(folder)
         if (event.subject, event.what) == (name, "tested")
     ]
-    this = f"{verdict.figures['answer']}-{round(100 * verdict.figures['cost'])}"
-    if this not in earlier:
-        journal.record(folder, name, "tested", this)
-    tries = list(dict.fromkeys([*earlier, this]))
+    this_try = f"{verdict.figures['answer']}-{round(100 * verdict.figures['cost'])}"
+    if this_try not in earlier:
+        journal.record(folder, name, "tested", this_try)
+    tries = list(dict.fromkeys([*earlier, this_try]))
 
-    if this in earlier:
+    if this_try in earlier:
         text = (
-            f"This is the same answer as try {tries.index(this) + 1}, so it does not "
-            f"count again. Tries so far: {len(tries)}."
+            f"This is the same answer as try {tries.index(this_try) + 1}, so it does "
+            f"not count again. Tries so far: {len(tries)}."
         )
     else:
         text = f"This was try {len(tries)}."

@@ -1,7 +1,8 @@
-"""Bring a learner's notebook up to a new edition, with what they wrote in it.
+"""Upgrade a learner's notebook to a new edition, and keep their edits.
 
-A notebook that is handed out keeps, in its metadata, a fingerprint of each cell's text.
-So the notebook itself tells what the learner wrote, whatever they have run or moved.
+A notebook that is handed out has a fingerprint (a hash) of each cell's text in its
+metadata. A cell that no longer matches its fingerprint was edited by the learner.
+Running or moving a cell does not change its fingerprint.
 """
 
 from collections import defaultdict
@@ -23,15 +24,16 @@ def _line_hash(line: str) -> str:
 
 
 def fingerprint(cell: Cell) -> str:
-    """A hash of each line. Blind to blank lines, line ends and trailing spaces."""
+    """A hash of each line. It ignores blank lines, line ends and trailing spaces."""
     return " ".join(map(_line_hash, filter(str.strip, source_of(cell).splitlines())))
 
 
 def _own_lines(cell: Cell, given: str) -> str:
     """What the learner added to, or changed in, a cell that had this fingerprint."""
-    ours = given.split()
+    given_lines = set(given.split())
     lines = source_of(cell).splitlines()
-    return "\n".join(line for line in lines if _line_hash(line) not in ours).strip("\n")
+    own = (line for line in lines if _line_hash(line) not in given_lines)
+    return "\n".join(own).strip("\n")
 
 
 def _unrun(cell: Cell) -> Cell:
@@ -40,7 +42,7 @@ def _unrun(cell: Cell) -> Cell:
 
 
 def as_handed_out(notebook: Notebook, kind: str) -> Notebook:
-    """One of the course's notebooks, unrun, with the record of what it holds."""
+    """One of the course's notebooks, unrun, with its fingerprints and versions."""
     cells = [_unrun(cell) for cell in notebook["cells"]]
     about = {
         "format": FORMAT,
@@ -53,7 +55,7 @@ def as_handed_out(notebook: Notebook, kind: str) -> Notebook:
 
 
 def edition_of(notebook: Notebook, name: str) -> dict[str, Any]:
-    """What the learner's notebook held when they got it."""
+    """The fingerprints and versions that the notebook had when it was handed out."""
     if "cells" in (about := notebook["metadata"].get("smotelab", {})):
         return dict(about)
     first = first_edition()
@@ -67,14 +69,14 @@ def edition_of(notebook: Notebook, name: str) -> dict[str, Any]:
 @dataclass
 class Merge:
     cells: list[Cell] = field(default_factory=list)
-    is_ours: bool = False  # whether the learner's file came from this notebook at all
-    has_writing: bool = False
+    is_from_course: bool = False  # False for an unrelated file of the same name
+    has_edits: bool = False
     changed_questions: list[str] = field(default_factory=list)  # among those answered
     dropped_answers: list[str] = field(default_factory=list)
 
 
 def _identify(cells: list[Cell], given: dict[str, str], asked: set[str]) -> list[str]:
-    """Which handed-out cell each one is, or "" for the learner's own.
+    """For each cell, the id that it was handed out with, or "" if the learner added it.
 
     Cut and paste gives a cell a new id, and some editors replace every id.
     """
@@ -84,7 +86,9 @@ def _identify(cells: list[Cell], given: dict[str, str], asked: set[str]) -> list
         name = cell.get("id", "")
         if name not in given or name in found:
             same_text = [
-                at for at in sorted(unclaimed) if given[at] == fingerprint(cell)
+                other
+                for other in sorted(unclaimed)
+                if given[other] == fingerprint(cell)
             ]
             checked = sorted(answers.checked_in(source_of(cell)) & unclaimed & asked)
             name = [*same_text, *checked, ""][0]
@@ -93,69 +97,88 @@ def _identify(cells: list[Cell], given: dict[str, str], asked: set[str]) -> list
     return found
 
 
-def merge(mine: Notebook, old: dict[str, Any], fresh: Notebook) -> Merge:
-    """`fresh`, with the writing in `mine`, which was handed out as `old`."""
+def merge(edited: Notebook, old: dict[str, Any], fresh: Notebook) -> Merge:
+    """`fresh`, plus the learner's edits. `old` is `edition_of` the edited notebook."""
     new = fresh["metadata"]["smotelab"]
-    ours = {cell["id"]: cell for cell in fresh["cells"]}
-    questions = old["questions"]
-    changed = {
-        name for name in questions if questions[name] != new["questions"].get(name)
-    }
-    # Where an editor dropped the record, today's own text is still not the learner's.
-    untouched = {*old["cells"].values(), *new["cells"].values()}
-    identities = _identify(mine["cells"], new["cells"] | old["cells"], set(questions))
-    result = Merge(is_ours=any(identities))
-    after: dict[str, list[Cell]] = defaultdict(list)
-    anchor, numbers = "", count(1)
+    given = new["cells"] | old["cells"]
+    identities = _identify(edited["cells"], given, set(old["questions"]))
+    # Some editors delete the metadata, so the new text also counts as unedited.
+    unedited = {*old["cells"].values(), *new["cells"].values()}
+    merger = _Merger(old, fresh, Merge(is_from_course=any(identities)))
+    for cell, name in zip(edited["cells"], identities, strict=True):
+        if name in merger.course_cells:
+            merger.anchor = name
+        is_unedited = name and fingerprint(cell) in unedited
+        if source_of(cell).strip() and not is_unedited and cell.get("id") != NOTICE:
+            merger.add_edit(cell, name)
+    return merger.finish()
 
-    def marked(cell: Cell, *answered: str) -> Cell:
-        """The cell, with a mark on its answers to questions that have changed."""
-        source = source_of(cell)
-        names = changed & {*answers.checked_in(source), *answered}
-        if not names or cell["cell_type"] != "code":
-            return cell
-        result.changed_questions += sorted(names)
-        return _unrun(cell) | {"source": answers.marked_as_old(source, names)}
 
-    def carry(cell: Cell) -> None:
-        """Keep a cell where it was: below the last of ours that is still there."""
-        after[anchor].append(marked(cell) | {"id": f"mine-{next(numbers)}"})
+class _Merger:
+    """Puts the learner's edited cells, one at a time, into the new edition."""
 
-    for cell, name in zip(mine["cells"], identities, strict=True):
-        source, is_code = source_of(cell), cell["cell_type"] == "code"
-        anchor = name if name in ours else anchor
-        is_as_given = name and fingerprint(cell) in untouched
-        if not source.strip() or is_as_given or cell.get("id") == NOTICE:
-            continue
-        result.has_writing = True
-        added = _own_lines(cell, old["cells"].get(name, ""))
+    def __init__(self, old: dict[str, Any], fresh: Notebook, result: Merge) -> None:
+        self.old, self.new, self.result = old, fresh["metadata"]["smotelab"], result
+        self.course_cells = {cell["id"]: cell for cell in fresh["cells"]}
+        self.changed = {
+            name
+            for name, version in old["questions"].items()
+            if version != self.new["questions"].get(name)
+        }
+        self.anchor = ""  # the id of the course cell that the next kept cell goes below
+        self.kept_below: dict[str, list[Cell]] = defaultdict(list)
+        self.numbers = count(1)
+
+    def add_edit(self, cell: Cell, name: str) -> None:
+        """`name` is the id that the cell was handed out with, or "" if it has none."""
+        self.result.has_edits = True
+        cells, is_code = self.course_cells, cell["cell_type"] == "code"
+        is_answer, old_hash = name in self.old["questions"], self.old["cells"].get(name)
+        added = _own_lines(cell, old_hash or "")
         if not name:
-            carry(cell)
-        elif name in questions and name not in ours:
-            result.dropped_answers.append(name)
-        elif name in changed and is_code:
-            updated = answers.with_new_numbers(source, source_of(ours[name]), name)
-            ours[name] = marked(ours[name] | {"source": updated}, name)
-        elif name in questions and name not in changed:
-            ours[name] = marked(cell) | {"id": name}
-        elif name == SET_UP and name in ours:
+            self._keep(cell)
+        elif is_answer and name not in cells:
+            self.result.dropped_answers.append(name)
+        elif name in self.changed and is_code:
+            starter = source_of(cells[name])
+            updated = answers.with_new_numbers(source_of(cell), starter, name)
+            cells[name] = self._marked(cells[name] | {"source": updated}, name)
+        elif is_answer and name not in self.changed:
+            cells[name] = self._marked(cell) | {"id": name}
+        elif name == SET_UP and name in cells:
             extra = [
                 line for line in added.splitlines() if not line.startswith("begin(")
             ]
-            code = "\n".join([source_of(ours[name]), *extra])
-            ours[name] = ours[name] | {"source": code}
-        elif name in ours and old["cells"].get(name) == new["cells"][name]:
-            ours[name] = _unrun(marked(cell)) | {"id": name}
-        elif is_code and new["kind"] == "workbook":
-            carry(cell)  # it may define something that an answer uses
+            code = "\n".join([source_of(cells[name]), *extra])
+            cells[name] = cells[name] | {"source": code}
+        elif name in cells and old_hash == self.new["cells"][name]:
+            # The new edition did not change this cell, so the learner's version stays.
+            cells[name] = _unrun(self._marked(cell)) | {"id": name}
+        elif is_code and self.new["kind"] == "workbook":
+            self._keep(cell)  # it may define something that an answer uses
         elif added:
-            # As text, since an old variation would change what the lesson computes.
+            # Keep it as text. If it ran, it could change the lesson's results.
             lines = f"````python\n{added}\n````" if is_code else added
-            carry(
+            self._keep(
                 text_cell("", f"*From your earlier copy of the cell above:*\n\n{lines}")
             )
 
-    result.cells = [*after[""]]
-    for name, cell in ours.items():
-        result.cells += [cell, *after[name]]
-    return result
+    def finish(self) -> Merge:
+        self.result.cells = [*self.kept_below[""]]
+        for name, cell in self.course_cells.items():
+            self.result.cells += [cell, *self.kept_below[name]]
+        return self.result
+
+    def _keep(self, cell: Cell) -> None:
+        """Keep it as an extra cell, below the course cell that it came after."""
+        kept = self._marked(cell) | {"id": f"mine-{next(self.numbers)}"}
+        self.kept_below[self.anchor].append(kept)
+
+    def _marked(self, cell: Cell, *answered: str) -> Cell:
+        """The cell, with `old_answer=True` in its checks of changed questions."""
+        source = source_of(cell)
+        names = self.changed & {*answers.checked_in(source), *answered}
+        if not names or cell["cell_type"] != "code":
+            return cell
+        self.result.changed_questions += sorted(names)
+        return _unrun(cell) | {"source": answers.marked_as_old(source, names)}

@@ -14,7 +14,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from smotelab import progress
 from smotelab.cli import main
-from smotelab.course import SOURCE, copy_course, course_files, default_folder
+from smotelab.course import SOURCE, copy_course, course_files
+from smotelab.study.folder import course_folder
 from smotelab.workbook import EXERCISES, WORKBOOKS
 from tests.study.learner import (
     LESSON_00,
@@ -325,7 +326,7 @@ def test_start_then_solve_then_progress(tmp_path, capsys, monkeypatch):
     assert main(["start", "--no-launch"]) == 0
     mine = tmp_path / "smotelab-course"
     monkeypatch.chdir(mine / "exercises")
-    assert default_folder().samefile(mine)  # and not a course within a course
+    assert course_folder(Path.cwd()).samefile(mine)  # and not a course within a course
     answer_rightly(mine / WORKBOOK_03, ["write-interpolate"])
     run_all(mine / WORKBOOK_03)
     monkeypatch.chdir(tmp_path)

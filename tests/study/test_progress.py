@@ -96,9 +96,9 @@ def test_a_route_skips_lessons_and_ends(course):
 
 
 def test_the_next_step_passes_over_an_optional_exercise(course):
-    workbook = next(at for at in WORKBOOKS if any(e.optional for e in at.exercises))
+    workbook = next(w for w in WORKBOOKS if any(e.optional for e in w.exercises))
     path = course / f"exercises/{workbook.lesson}.ipynb"
-    answer_rightly(path, [at.name for at in workbook.exercises if not at.optional])
+    answer_rightly(path, [e.name for e in workbook.exercises if not e.optional])
     run_all(path)
     assert not next_step().startswith(f"workbook {workbook.number}")
     assert "(optional)" in str(progress())

@@ -154,3 +154,23 @@ def test_the_commands_write_the_same_notebooks(course, capsys):
         assert (course / name).exists()
     assert main(["exam", "case", "--no-launch"]) == 1
     assert "Did you mean 'cases'" in capsys.readouterr().err
+
+
+def test_a_new_exam_is_found_again_after_old_ones_were_deleted(course):
+    old = []
+    for _ in range(3):
+        old.append(notebook_of(exam("cases")))
+        hand_in(old[-1])
+    old[0].unlink()
+    old[1].unlink()
+    new = notebook_of(exam("cases"))
+    assert new.name == "exam_cases_4.ipynb"
+    assert notebook_of(exam("cases")) == new
+
+
+def test_a_folder_may_start_with_a_tilde(course, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(course.parent))
+    monkeypatch.chdir(course.parent)
+    assert review("~/smotelab-course").folder == course
+    assert notebook_of(exam("cases", "~/smotelab-course")).parent == course / "exams"
