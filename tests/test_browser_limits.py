@@ -9,7 +9,7 @@ import pytest
 from smotelab import SMOTE
 from smotelab.checking import Function
 from smotelab.workbook import WORKBOOKS
-from tools.run_notebooks import run_apart
+from tools.run_notebooks import run_in_new_process
 
 WRONG_SOLUTION = """
 from smotelab.checking.verdict import Verdict
@@ -59,5 +59,5 @@ def test_the_runner_fails_a_notebook_and_says_why(tmp_path, capfd, code, remark)
     notebook.parent.mkdir()
     cell = {"cell_type": "code", "id": "only", "source": [code]}
     notebook.write_text(json.dumps({"cells": [cell]}))
-    assert not run_apart(notebook, like_a_browser=True)
+    assert not run_in_new_process(notebook, like_a_browser=True)
     assert remark in capfd.readouterr().out

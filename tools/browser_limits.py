@@ -1,4 +1,4 @@
-"""Take from this process what a browser's kernel lacks. Its integers keep 64 bits."""
+"""Give this process the limits of a browser's kernel, except its 32-bit integers."""
 
 import errno
 import os
@@ -34,7 +34,8 @@ def _no_process(*_: object, **__: object) -> NoReturn:
 
 def impose() -> None:
     """Call this before any library is imported. It cannot be undone."""
-    # These two parts of Python would look for files that only a real browser has.
+    # Load these before sys.platform changes. Afterwards they would look for files that
+    # exist only in a browser.
     sysconfig.get_config_vars()
     import pdb  # noqa: F401
 

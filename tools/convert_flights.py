@@ -36,7 +36,7 @@ WEATHER = {
     "precip": "precipitation",
     "visib": "visibility",
 }
-LAST_REPORT_HOUR = 3  # the report of this hour is in before the decision at 04:30
+LAST_REPORT_HOUR = 3  # this hour's report arrives before the decision at 04:30
 
 
 def read_weather(source: Path) -> pd.DataFrame:

@@ -16,13 +16,14 @@ from playwright.sync_api import Locator, Page, Route, expect, sync_playwright
 
 from smotelab.study.folder import FOLDER_VARIABLE
 
-PATIENCE = 120_000  # milliseconds
+TIMEOUT_MS = 120_000
 _OTHER_MACHINES = re.compile(r"^https?://(?!(localhost|127\.0\.0\.1)[:/])")
 _SETTINGS = {
     "LabApp": {"expose_app_in_browser": True},
     "ServerApp": {"port": 0},
 }
-# Draw every cell, on screen or not, so that all of them can be found.
+# The folder of the setting that makes JupyterLab draw every cell, even off screen, so
+# that tests can find them all.
 _NOTEBOOK_SETTINGS = "lab/user-settings/@jupyterlab/notebook-extension"
 
 
@@ -39,9 +40,9 @@ def offline_page(refused: list[str], **options: object) -> Iterator[Page]:
         page = browser.new_page(
             **{"viewport": {"width": 1280, "height": 900}, **options}
         )
-        page.set_default_timeout(PATIENCE)
-        expect.set_options(timeout=PATIENCE)
-        # Not a function, which would hold each request until Python can call it.
+        page.set_default_timeout(TIMEOUT_MS)
+        expect.set_options(timeout=TIMEOUT_MS)
+        # Match with a pattern. With a function, every request would wait for Python.
         page.route(_OTHER_MACHINES, refuse)
         yield page
         browser.close()
@@ -54,12 +55,12 @@ class Notebooks:
 
     @property
     def path(self) -> str:
-        """Of the notebook in front."""
+        """The path of the active notebook."""
         return self.page.evaluate("jupyterapp.shell.currentWidget.context.path")
 
     @property
     def notebook(self) -> Locator:
-        """The notebook in front."""
+        """The active notebook."""
         front = self.page.evaluate("jupyterapp.shell.currentWidget.id")
         return self.page.locator(f"[id='{front}']")
 
@@ -70,7 +71,7 @@ class Notebooks:
         self.page.evaluate(script, [name, arguments])
 
     def wait_until(self, condition: str, timeout: float | None = None) -> None:
-        """Wait for some JavaScript to be true. A dialog in the way is a fault."""
+        """Wait until a JavaScript condition is true. A dialog raises an error."""
         dialog = "document.querySelector('.jp-Dialog')?.innerText"
         found = self.page.wait_for_function(
             f"{dialog} || Boolean({condition})", timeout=timeout
@@ -79,13 +80,13 @@ class Notebooks:
             raise RuntimeError(f"JupyterLab shows a dialog: {found.json_value()}")
 
     def close(self) -> None:
-        """Close the tab in front, and wait for its kernel to end."""
+        """Close the active tab, and wait for its kernel to stop."""
         path = json.dumps(self.path)
         self.page.evaluate("void (window.closing = jupyterapp.shell.currentWidget)")
         self.command("application:close")
         sessions = "[...jupyterapp.serviceManager.sessions.running()]"
         self.wait_until(
-            f"closing.isDisposed && {sessions}.every(at => at.path !== {path})"
+            f"closing.isDisposed && {sessions}.every(open => open.path !== {path})"
         )
 
     def wait_for_kernel(self) -> None:
@@ -114,7 +115,10 @@ class Notebooks:
         return self.notebook.locator(".jp-CodeCell", has=source).first
 
     def run(self, text: str, code: str | None = None) -> Locator:
-        """Run the cell that holds `text`, after typing `code` over it. Its output."""
+        """Run the cell that contains `text`, and return its output.
+
+        If `code` is given, it first replaces the cell's source.
+        """
         cell = self.cell(text)
         cell.locator(".cm-content").click()
         if code is not None:
@@ -136,7 +140,7 @@ class Lab(Notebooks):
         for _ in range(2):
             self.server.send_signal(signal.SIGINT)
             time.sleep(0.2)
-        self.server.wait(PATIENCE / 1000)
+        self.server.wait(TIMEOUT_MS / 1000)
 
 
 @contextmanager
@@ -151,7 +155,7 @@ def running_lab(
     tracker.write_text(json.dumps({"windowingMode": "none"} if draw_every_cell else {}))
     environment = {
         **{key: value for key, value in os.environ.items() if key != FOLDER_VARIABLE},
-        "BROWSER": "true",  # the page below stands in for the learner's browser
+        "BROWSER": "true",  # opens nothing; the page below is the learner's browser
         "JUPYTER_CONFIG_DIR": str(config),
         "JUPYTER_DATA_DIR": str(scratch / "data"),
         "JUPYTER_RUNTIME_DIR": str(runtime),
@@ -168,7 +172,7 @@ def running_lab(
         )
     refused: list[str] = []
     try:
-        deadline = time.monotonic() + PATIENCE / 1000
+        deadline = time.monotonic() + TIMEOUT_MS / 1000
         while "is running at" not in log.read_text():
             if server.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"JupyterLab did not start:\n{log.read_text()}")

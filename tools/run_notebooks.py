@@ -47,7 +47,7 @@ def faults_of(notebook: Path) -> Iterator[str]:
             yield f"Cell {cell['id']} was not judged correct: {run.result}"
 
 
-def run_here(notebook: Path, like_a_browser: bool) -> bool:
+def run_in_this_process(notebook: Path, like_a_browser: bool) -> bool:
     """Run one notebook, and print its time, memory, warnings and faults."""
     import resource  # not on Windows
 
@@ -69,9 +69,10 @@ def run_here(notebook: Path, like_a_browser: bool) -> bool:
     return not faults
 
 
-def run_apart(notebook: Path, like_a_browser: bool) -> bool:
+def run_in_new_process(notebook: Path, like_a_browser: bool) -> bool:
     """Run one notebook in a new process, with an empty folder and no progress."""
-    # This import saves the list of fonts. Making it takes a thread and a process.
+    # This import builds matplotlib's font cache. That needs a thread and a process,
+    # which the new process may not be allowed to start.
     import matplotlib.font_manager
 
     from smotelab.study.folder import FOLDER_VARIABLE
@@ -102,7 +103,7 @@ def main() -> int:
     parser.add_argument("--here", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.here:
-        return 0 if run_here(options.here, options.like_a_browser) else 1
+        return 0 if run_in_this_process(options.here, options.like_a_browser) else 1
     notebooks = [
         path
         for kind in ([options.only] if options.only else FOLDERS)
@@ -111,7 +112,11 @@ def main() -> int:
     ]
     if not notebooks:
         parser.error("No notebook has that number. Give two digits, such as 03.")
-    failed = [path for path in notebooks if not run_apart(path, options.like_a_browser)]
+    failed = [
+        path
+        for path in notebooks
+        if not run_in_new_process(path, options.like_a_browser)
+    ]
     print(f"{len(notebooks) - len(failed)} of {len(notebooks)} notebooks passed.")
     for path in failed:
         print(f"Failed: {path.relative_to(ROOT)}")

@@ -84,13 +84,14 @@ def render(workbook: Workbook, *, solved: bool) -> nbformat.NotebookNode:
 
 
 def render_review_page() -> nbformat.NotebookNode:
-    gaps = ", ".join(map(str, INTERVALS[1:-1]))
+    intervals = ", ".join(map(str, INTERVALS[1:-1]))
     opening = (
         "# Review and exams\n\nEach cell below writes a new notebook for you, and "
         "shows a link to it.\n\n## A short review\n\n"
         f"A review has up to {REVIEW_LENGTH} exercises that you have tried before, "
         "with new numbers. Those that you got wrong come first. One that you get right "
-        f"comes back after a longer gap each time: {gaps} and {INTERVALS[-1]} days."
+        "comes back after a longer gap each time: "
+        f"{intervals} and {INTERVALS[-1]} days."
     )
     # A link's address depends on where the test puts its empty progress folder.
     tags = [PERSONAL, "nbval-ignore-output"]

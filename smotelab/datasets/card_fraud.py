@@ -11,13 +11,13 @@ def changing_fraud(
     """Payments in time order: six scaled features, y = 1 for fraud, and the month.
 
     A month has 190 honest payments and 10 frauds. All frauds look a little alike, but
-    each month's share a trick of their own, which is never used again.
+    each month's frauds cluster around a centre that no other month has.
     """
     rng = np.random.default_rng(seed)
     month = np.repeat(np.arange(1, n_months + 1), 200)
     y = rng.permuted(np.tile(np.repeat([0, 1], [190, 10]), (n_months, 1)), axis=1)
     fraud = y.ravel() == 1
-    tricks = rng.normal(loc=0.8, size=(n_months, _N_COLUMNS))
+    monthly_centres = rng.normal(loc=0.8, size=(n_months, _N_COLUMNS))
     X = rng.normal(size=(len(month), _N_COLUMNS))
-    X[fraud] = tricks[month[fraud] - 1] + 0.25 * X[fraud]
+    X[fraud] = monthly_centres[month[fraud] - 1] + 0.25 * X[fraud]
     return X, y.ravel(), month

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-# Where three sound pots, entered as cracked by mistake, stand in the first rows.
-_SLIPS = [[-1.3, 0.7], [-0.5, -1.1], [0.1, 0.9]]
-N_SLIPS = len(_SLIPS)
+# Three sound pots that were recorded as cracked by mistake.
+_MISLABELLED = [[-1.3, 0.7], [-0.5, -1.1], [0.1, 0.9]]
+N_MISLABELLED = len(_MISLABELLED)
 
 
 def pots(
@@ -13,7 +13,8 @@ def pots(
     """Heating speed and dampness of each pot, both scaled, and 1 if it cracked.
 
     Four in five cracked pots were heated fast, and overlap the sound ones. The rest
-    were very damp, and lie apart. With `slips`, `N_SLIPS` wrong labels come first.
+    were very damp, and lie apart. With `slips=True`, the first `N_MISLABELLED` rows
+    are sound pots that are labelled as cracked.
     """
     rng = np.random.default_rng(seed)
     n_damp = n_cracked // 5
@@ -26,5 +27,5 @@ def pots(
     )
     y = np.repeat([1, 0], [n_cracked, n_sound])
     if slips:
-        return np.vstack([_SLIPS, X]), np.concatenate([[1] * N_SLIPS, y])
+        return np.vstack([_MISLABELLED, X]), np.concatenate([[1] * N_MISLABELLED, y])
     return X, y

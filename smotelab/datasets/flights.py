@@ -1,4 +1,7 @@
-"""The rules of lesson 27's project. Reading on gives away the traps in its data."""
+"""What is known about a flight in time for lesson 27's decisions.
+
+Learners: this file gives away the sources of data leakage in the project.
+"""
 
 from functools import cache
 
@@ -12,7 +15,8 @@ NOT_YET_KNOWN = {
     "tail number": ["tailnum"],
     "weather": ["temperature", "humidity", "wind", "precipitation", "visibility"],
 }
-# Month and day. Bad weather and many cancellations make each kind of leak show.
+# Each is (month, day). On days with bad weather and many cancellations, a model that
+# uses leaked columns decides differently without them, so the leak can be detected.
 _STORMY_DAYS = [(3, 8), (5, 23), (7, 22), (9, 12)]
 
 
@@ -32,13 +36,13 @@ def stormy_days() -> list[pd.DataFrame]:
 
 
 def emptied(flights: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
-    """With these columns missing in every row, and of the types that they had."""
+    """A copy in which these columns are missing in every row, but keep their types."""
     empty = flights[columns].where(np.zeros((len(flights), len(columns)), dtype=bool))
     return flights.assign(**empty)
 
 
 def like_the_records(mornings: pd.DataFrame) -> pd.DataFrame:
-    """Later flights, with the training set's columns and the next row numbers."""
+    """Give held-out flights the training set's columns, and number them after it."""
     recorded = _recorded()
     flights = mornings.reindex(columns=recorded.columns)
     flights = flights.astype({"tailnum": recorded["tailnum"].dtype})
@@ -46,7 +50,10 @@ def like_the_records(mornings: pd.DataFrame) -> pd.DataFrame:
 
 
 def rehearsal() -> pd.DataFrame:
-    """A morning from the training set, with the surprises that later ones have."""
+    """A trial input for the learner's function: one morning of the training set.
+
+    Its last row has missing values and an unseen destination, as held-out rows can.
+    """
     later = [column for columns in NOT_YET_KNOWN.values() for column in columns]
     today = emptied(stormy_days()[-1], later)
     is_ordinary = today.index != today.index[-1]

@@ -1,4 +1,4 @@
-"""Split a real table for a lab: rows to learn from, and rows to be judged on."""
+"""Split a real table for a lab, into training rows and held-out rows."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -8,7 +8,8 @@ import pandas as pd
 
 from smotelab.datasets.tables import load, table
 
-_GIVEN = 0.45  # the rest are held out, since a score needs many positive rows
+# Most rows are held out, since a precise score needs many positive rows.
+_TRAINING_SHARE = 0.45
 
 
 def lab_rows(
@@ -28,7 +29,7 @@ def lab_rows(
     `invented_value` adds a column of that name, with a random sum of money in it.
 
     With `class_sizes`, `y` holds every class, in words. `X` keeps at most so many rows
-    of each, in the alphabetical order of the classes. `X_new` is not cut down.
+    of each, in the alphabetical order of the classes. `X_new` keeps all its rows.
     """
     X, y, X_new, _ = lab_split(
         name, seed, n_positive, groups, known_later, invented_value, class_sizes
@@ -52,7 +53,11 @@ def lab_split(
 ) -> tuple[pd.DataFrame, pd.Series, pd.DataFrame, np.ndarray]:
     """As `lab_rows`, and the held-out labels too."""
     X, y, every_column = _whole(name)
-    X = X.join(every_column[[at for at in (groups, known_later) if at and at not in X]])
+    X = X.join(
+        every_column[
+            [column for column in (groups, known_later) if column and column not in X]
+        ]
+    )
     if class_sizes is not None:
         y = every_column.iloc[:, -1]
         if len(class_sizes) != y.nunique() or n_positive is not None:
@@ -60,17 +65,20 @@ def lab_split(
                 f"Give class_sizes one number for each of the {y.nunique()} classes of "
                 f"{name!r}, and leave out n_positive."
             )
-    # Not scikit-learn's splitter: homework must get the same rows after any upgrade.
+    # Homework must get the same rows after any upgrade. NumPy guarantees that for
+    # RandomState, and scikit-learn does not for its splitters.
     rng = np.random.RandomState(seed)
     order, labels = rng.permutation(len(y)), y.to_numpy()
     if groups:
         members = rng.permutation(np.unique(X[groups]))
-        is_given = X[groups].isin(members[: round(_GIVEN * len(members))]).to_numpy()
+        is_given = (
+            X[groups].isin(members[: round(_TRAINING_SHARE * len(members))]).to_numpy()
+        )
     else:
         is_given = np.zeros(len(y), dtype=bool)
         for label in np.unique(labels):
             rows = order[labels[order] == label]
-            is_given[rows[: round(_GIVEN * len(rows))]] = True
+            is_given[rows[: round(_TRAINING_SHARE * len(rows))]] = True
     given, held_out = order[is_given[order]], order[~is_given[order]]
     if n_positive is not None:
         given = given[(labels[given] == 0) | (np.cumsum(labels[given]) <= n_positive)]

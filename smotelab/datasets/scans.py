@@ -11,7 +11,7 @@ def scans(
     """Twenty measurements of a spot on each scan, and y = 1 for disease.
 
     Column 0 is the spot's area in mm², in the hundreds. Column 1 is the irregularity
-    of its edge, from 0 to 1. The rest are faint clues from its texture, near 0.5.
+    of its edge, from 0 to 1. The rest are weak features of its texture, near 0.5.
     """
     rng = np.random.default_rng(seed)
     y = rng.permutation(np.repeat([0, 1], [n_healthy, n_diseased]))

@@ -23,7 +23,7 @@ _TASKS = {
     "vowel": _Task("vowel", "heed", ("speaker", "sex")),
     "flights": _Task("status", "cancelled"),
 }
-# The small tables. Code that loops over them would take minutes on the flights.
+# The small tables only. A loop over NAMES would take minutes if it had the flights.
 NAMES = tuple(name for name in _TASKS if name != "flights")
 
 

@@ -17,7 +17,7 @@ _OUTCOMES = [
 
 
 def card_holders(defaulted: np.ndarray, rules: Mapping[str, np.ndarray]) -> None:
-    """A hundred holders in a square, once for each rule, with its flags ringed."""
+    """A grid of 100 card holders for each rule, with a ring on those that it flags."""
     captions = [
         f"{name}: {np.mean(flags == defaulted):.0%} accurate,\n"
         f"finds {np.sum(flags * defaulted)} of {defaulted.sum()} defaulters"
@@ -40,6 +40,7 @@ def card_holders(defaulted: np.ndarray, rules: Mapping[str, np.ndarray]) -> None
 
 
 def row_and_column(matrix: np.ndarray) -> None:
+    """The confusion matrix's row for recall, and its column for precision."""
     (_, false_positives), (missed, found) = matrix
     n_flagged = found + false_positives
     views = {
@@ -68,6 +69,7 @@ def row_and_column(matrix: np.ndarray) -> None:
 
 
 def risks(y: ArrayLike, probability: np.ndarray, thresholds: Sequence[float]) -> None:
+    """The predicted probabilities of each class, with the thresholds."""
     old = np.asarray(y) == 1
     alt = (
         "A strip of predicted probabilities for each class, on a log scale. Old "

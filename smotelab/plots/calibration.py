@@ -17,6 +17,7 @@ def _diagonal(ax: Axes, reach: float) -> None:
 
 
 def too_high(curves: Curves) -> None:
+    """Reliability curves of the plain model and of the rebalanced ones."""
     alt = (
         "Reliability curves. The plain model follows the diagonal. Undersampling, "
         "SMOTE and class weights lie together far below it: of the pipes to which "
@@ -37,6 +38,7 @@ def too_high(curves: Curves) -> None:
 def repaired(
     true_probability: np.ndarray, raw: np.ndarray, corrected: np.ndarray
 ) -> None:
+    """True against predicted probability, before and after the prior correction."""
     alt = (
         "True against predicted probability, with a dot for each pipe. The "
         "undersampled model's dots curve far below the diagonal. After correction "
@@ -64,6 +66,7 @@ def repaired(
 
 
 def two_repairs(curves: Curves) -> None:
+    """A forest's reliability curve: uncorrected, corrected and recalibrated."""
     alt = (
         "Three reliability curves for a forest after SMOTE. Uncorrected, it is far "
         "below the diagonal. With the prior correction it is above. Recalibrated, it "
@@ -83,6 +86,7 @@ def two_repairs(curves: Curves) -> None:
 
 
 def bills(millions: Mapping[str, float]) -> None:
+    """The total cost of each method."""
     alt = "Bars of total cost. " + " ".join(
         f"{n}: £{m:.2f}m." for n, m in millions.items()
     )

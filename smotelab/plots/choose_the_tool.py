@@ -9,6 +9,7 @@ from smotelab.plots.style import BLUE, GREEN, GREY, MINORITY, ORANGE, drawing
 
 
 def two_tables(n_healthy: int, n_diseased: int) -> None:
+    """The class counts after undersampling, and after SMOTE."""
     gap = n_healthy - n_diseased
     alt = (
         f"Bars of healthy and diseased rows. Undersampling discards {gap:,} healthy "
@@ -49,6 +50,7 @@ def neighbours(spots: np.ndarray, before: np.ndarray, after: np.ndarray) -> None
 
 
 def studies(auc: Any) -> None:
+    """Each method's ROC AUC in many simulated clinics."""
     alt = (
         "ROC AUC for each clinic. Undersampling is lowest and varies most. "
         "SMOTE is just below no resampling. Real patients are highest and barely vary."

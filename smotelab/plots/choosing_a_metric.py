@@ -66,12 +66,12 @@ def two_rankings(places: Mapping[str, Any], n_rows: int) -> None:
     )
     with drawing(title, alt) as ax:
         inspected = np.arange(1, n_rows + 1)
-        for (name, at), dashes in zip(places.items(), ("-", "--"), strict=True):
-            found = np.searchsorted(at, inspected, side="right")
+        for (name, ranks), dashes in zip(places.items(), ("-", "--"), strict=True):
+            found = np.searchsorted(ranks, inspected, side="right")
             ax.step(inspected, found, dashes, where="post", label=name)
             ax.scatter(
-                at,
-                np.arange(1, len(at) + 1),
+                ranks,
+                np.arange(1, len(ranks) + 1),
                 color=MINORITY["color"],
                 marker=MINORITY["marker"],
                 zorder=3,

@@ -10,7 +10,7 @@ from sklearn.metrics import precision_recall_curve, roc_curve
 
 from smotelab.plots.style import GREY, INK, PALE, PURPLE, REMEDIES, drawing
 
-_PHONE_SIZE = (4.6, 3.8)  # its text stays legible 360 pixels wide
+_PHONE_SIZE = (4.6, 3.8)  # its text can be read on a screen 360 pixels wide
 _LINES = {
     "tuned threshold": "none",  # its curve is that of "nothing"
     "undersampling": "--",
@@ -27,7 +27,7 @@ def plot_comparison(
     title: str,
     are_probabilities: bool,
 ) -> None:
-    """`scores` has a column for each fitted model, and `table` a row a remedy."""
+    """`scores` has a column for each fitted model; `table`, a row for each remedy."""
     alt = (
         "Precision against recall for each remedy, with a marker where each decides. "
         f"Average precision runs from {table['average_precision'].min():.2f} to "
@@ -58,12 +58,12 @@ def _look(remedy: str) -> dict[str, Any]:
 def _draw_ranking(
     axes: Any, actual: pd.Series, scores: pd.DataFrame, table: pd.DataFrame
 ) -> None:
-    for remedy in scores.columns[::-1]:  # the baseline last, and so on top
+    for remedy in scores.columns[::-1]:  # the baseline is drawn last, on top
         precision, recall, _ = precision_recall_curve(
             actual, scores[remedy], drop_intermediate=True
         )
         style = _look(remedy) | {"marker": ""}
-        # Until the first hit, precision is a spike that says nothing.
+        # Precision has no meaning until the first true positive, so draw it level.
         precision[recall == 0] = precision[recall > 0][-1]
         axes.plot(recall, precision, drawstyle="steps-post", **style)
     for remedy, row in table.iterrows():
@@ -91,7 +91,7 @@ def _draw_reliability(
 ) -> None:
     axes.plot([0, 1], [0, 1], color=PALE, linestyle="--", zorder=0)
     for remedy in probabilities.columns[::-1]:
-        # Bins of equal width, since bins of equal size would all sit near zero.
+        # Use bins of equal width. Bins with equal numbers of rows would all be near 0.
         bins = np.minimum(probabilities[remedy] * 8, 7).astype(int)
         rows = pd.DataFrame(
             {"predicted": probabilities[remedy], "share": actual}
@@ -108,6 +108,7 @@ def _draw_reliability(
 
 
 def found_by_effort(actual: pd.Series, scores: pd.Series, threshold: float) -> None:
+    """The share of positive rows found, against the share of all rows flagged."""
     false_alarm_rate, recall, _ = roc_curve(actual, scores)
     flagged = recall * actual.mean() + false_alarm_rate * (1 - actual.mean())
     is_flagged = scores >= threshold

@@ -56,6 +56,7 @@ def paper_curves(alone: np.ndarray, with_smote: np.ndarray) -> None:
 
 
 def pairs(without: np.ndarray, with_smote: np.ndarray) -> None:
+    """Each fold's score with and without SMOTE, joined by a line."""
     n_better = int(np.sum(with_smote > without))
     alt = (
         f"The areas with and without SMOTE in each of {len(without)} folds, joined in "

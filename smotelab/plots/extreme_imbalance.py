@@ -13,6 +13,7 @@ _MARKS_A_LINE = 50
 
 
 def what_survives(n_normal: int, n_faults: int) -> None:
+    """The rows that undersampling keeps and discards, as a grid of marks."""
     n_marks = round(n_normal / n_faults)
     line, column = np.divmod(np.arange(n_marks + 1), _MARKS_A_LINE)
     grid = np.column_stack([column, -line])

@@ -7,14 +7,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from sklearn.calibration import calibration_curve
 
-from smotelab.datasets.family import N_SLIPS
+from smotelab.datasets.family import N_MISLABELLED
 from smotelab.plots import marks
 from smotelab.plots.style import GREY, INK, MAJORITY, MINORITY, SYNTHETIC, drawing
 
 _PANELS: dict[str, Any] = {"sharex": True, "sharey": True}
 
 
-def _stage(
+def _draw_pots(
     ax: Axes, X: np.ndarray, y: np.ndarray, name: str = "", new: Any = None
 ) -> None:
     marks.points(ax, X[y == 0], MAJORITY, label="sound")
@@ -40,14 +40,15 @@ def pottery(X: np.ndarray, y: np.ndarray) -> None:
     )
     title = "Two groups of cracked pots, and three wrong labels"
     with drawing(title, alt, size=(6.4, 4.8)) as ax:
-        _stage(ax, X, y)
-        _ring(ax, X[:N_SLIPS])
+        _draw_pots(ax, X, y)
+        _ring(ax, X[:N_MISLABELLED])
         marks.label(ax, (0.3, 4.6), "damp")
         marks.label(ax, (2.6, 1.9), "heated fast")
         marks.legend(ax)
 
 
 def growers(X: np.ndarray, y: np.ndarray, grown: Mapping[str, np.ndarray]) -> None:
+    """The synthetic rows of SMOTE, Borderline-SMOTE and ADASYN."""
     alt = (
         "Three panels. SMOTE adds rows to both groups and a few near the wrong "
         "labels. Borderline-SMOTE adds them only where the classes meet. ADASYN adds "
@@ -56,8 +57,8 @@ def growers(X: np.ndarray, y: np.ndarray, grown: Mapping[str, np.ndarray]) -> No
     title = "Each sampler chooses different parents"
     with drawing(title, alt, columns=3, size=(10, 4.3), **_PANELS) as panels:
         for ax, (name, new) in zip(panels, grown.items(), strict=True):
-            _stage(ax, X, y, name, new)
-            _ring(ax, X[:N_SLIPS])
+            _draw_pots(ax, X, y, name, new)
+            _ring(ax, X[:N_MISLABELLED])
         marks.legend(panels[0])
 
 
@@ -69,6 +70,7 @@ def fooled(
     y_twin: np.ndarray,
     new_with_twin: np.ndarray,
 ) -> None:
+    """The synthetic rows when wrong labels are apart, and when two are neighbours."""
     alt = (
         "Two panels. With three separate wrong labels, new rows stay where the classes "
         "meet. With a fourth beside one of them, lines of new rows cross the sound "
@@ -76,21 +78,22 @@ def fooled(
     )
     title = "Borderline-SMOTE multiplies two wrong labels that lie together"
     with drawing(title, alt, columns=2, size=(8.2, 4.3), **_PANELS) as (left, right):
-        _stage(left, X, y, "three wrong labels, each alone", new)
-        _ring(left, X[:N_SLIPS])
-        _stage(right, X_twin, y_twin, "a fourth beside one of them", new_with_twin)
-        _ring(right, X_twin[[*range(N_SLIPS), -1]])
+        _draw_pots(left, X, y, "three wrong labels, each alone", new)
+        _ring(left, X[:N_MISLABELLED])
+        _draw_pots(right, X_twin, y_twin, "a fourth beside one of them", new_with_twin)
+        _ring(right, X_twin[[*range(N_MISLABELLED), -1]])
         marks.legend(left)
 
 
 def cleaners(X: np.ndarray, y: np.ndarray, kept: Mapping[str, np.ndarray]) -> None:
+    """The rows that each cleaning method removes."""
     losses = {name: len(X) - len(rows) for name, rows in kept.items()}
     counts = ", ".join(f"{name} {count}" for name, count in losses.items())
     alt = f"Three panels with a box around each removed pot. Rows removed: {counts}."
     title = "Cleaning removes a few rows, and the classes stay imbalanced"
     with drawing(title, alt, columns=3, size=(10, 4.3), **_PANELS) as panels:
         for ax, (name, rows) in zip(panels, kept.items(), strict=True):
-            _stage(ax, X, y, f"{name}: {losses[name]} removed")
+            _draw_pots(ax, X, y, f"{name}: {losses[name]} removed")
             _ring(ax, np.delete(X, rows, axis=0), "removed")
         marks.legend(panels[0])
 
@@ -98,6 +101,7 @@ def cleaners(X: np.ndarray, y: np.ndarray, kept: Mapping[str, np.ndarray]) -> No
 def grow_then_clean(
     X: np.ndarray, y: np.ndarray, n_real: int, stays: np.ndarray
 ) -> None:
+    """The rows after SMOTE, and after edited nearest neighbours too."""
     alt = (
         "Two panels. After SMOTE, boxes mark the real sound pots that ENN will remove. "
         "After ENN those pots have gone, with most synthetic rows that lay among them."
@@ -105,9 +109,9 @@ def grow_then_clean(
     title = "After SMOTE, ENN removes real pots as well as synthetic rows"
     real = np.arange(len(y)) < n_real
     with drawing(title, alt, columns=2, size=(8.2, 4.3), **_PANELS) as (left, right):
-        _stage(left, X[real], y[real], "after SMOTE", X[~real])
+        _draw_pots(left, X[real], y[real], "after SMOTE", X[~real])
         _ring(left, X[~stays & (y == 0)], "sound pot that ENN removes")
-        _stage(right, X[real & stays], y[real & stays], "after SMOTE, then ENN")
+        _draw_pots(right, X[real & stays], y[real & stays], "after SMOTE, then ENN")
         marks.points(right, X[~real & stays], SYNTHETIC)
         marks.legend(left)
 
@@ -130,6 +134,7 @@ def forests(y: np.ndarray, probabilities: Mapping[str, np.ndarray]) -> None:
 
 
 def contest(scores: Mapping[str, Mapping[str, np.ndarray]]) -> None:
+    """Each sampler's recall and average precision in each fold."""
     alt = (
         "Five folds' scores for each sampler. Those that add rows have far higher "
         "recall than no resampling. In average precision, all of them overlap."

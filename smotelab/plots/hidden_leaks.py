@@ -14,6 +14,7 @@ Splits = Iterable[tuple[np.ndarray, np.ndarray]]
 
 
 def voices(X: np.ndarray, y: np.ndarray, speaker: np.ndarray) -> None:
+    """The minority rows of the vowel table, joined by speaker."""
     alt = (
         "Two of the ten features. The 90 rows of the word to find are joined by "
         "speaker. Most speakers' six rows cover only a small part of the range."
@@ -32,6 +33,7 @@ def voices(X: np.ndarray, y: np.ndarray, speaker: np.ndarray) -> None:
 
 
 def calendars(month: np.ndarray, shuffled: Splits, forward: Splits) -> None:
+    """Which rows are trained on and validated, in shuffled and forward splits."""
     alt = (
         "The year's rows in time order, a strip for each split. Shuffled folds scatter "
         "validation rows through every month. Forward splits validate on one month "
@@ -75,6 +77,7 @@ def estimates_over_time(scores: Mapping[str, pd.DataFrame]) -> None:
 
 
 def winner(scores: np.ndarray, on_new_rows: float) -> None:
+    """The scores of a search on noise, and the best setting's score on new rows."""
     alt = (
         f"{len(scores)} combinations score from {scores.min():.2f} to "
         f"{scores.max():.2f} on noise. The best scores {on_new_rows:.2f} on new rows."

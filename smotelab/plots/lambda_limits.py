@@ -11,11 +11,12 @@ from smotelab.plots.style import GREY, INK, MINORITY, SYNTHETIC, drawing
 
 
 def fence(real: np.ndarray, synthetic: np.ndarray, more_real: np.ndarray) -> None:
+    """The convex hull of the real rows, with synthetic rows and with new real rows."""
     corners = real[ConvexHull(real).vertices]
-    band = np.vstack([corners, corners[0]])
-    # The margin counts a row on the band itself as inside.
+    hull = np.vstack([corners, corners[0]])
+    # The small radius makes a row on the hull itself count as inside.
     outside = [
-        np.mean(~Path(band).contains_points(rows, radius=1e-9))
+        np.mean(~Path(hull).contains_points(rows, radius=1e-9))
         for rows in (synthetic, more_real)
     ]
     title = "Synthetic rows stay inside the convex hull; new real rows can be outside"
@@ -34,7 +35,7 @@ def fence(real: np.ndarray, synthetic: np.ndarray, more_real: np.ndarray) -> Non
         ):
             look = {"edgecolors": INK, "linewidths": 0.6, "s": 40}
             marks.points(ax, real, MINORITY, label=f"the {len(real)} real rows", **look)
-            ax.plot(*band.T, color=INK, linewidth=1.2, label="convex hull")
+            ax.plot(*hull.T, color=INK, linewidth=1.2, label="convex hull")
             ax.set(title=f"{name} rows: {share:.0%} outside", aspect="equal")
             ax.set_xlabel("first feature")
         panels[0].set_ylabel("second feature")

@@ -17,7 +17,7 @@ def families(
     parents: np.ndarray,
 ) -> None:
     """`X_all` holds the real rows, which `y` labels, and then the synthetic ones."""
-    held_out = held_out[:3]  # more would tangle
+    held_out = held_out[:3]  # with more, the lines would be hard to follow
     related = np.isin(parents, held_out).any(axis=1)
     children, parents = children[related], parents[related]
     alt = (

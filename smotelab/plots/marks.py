@@ -46,15 +46,19 @@ def segments(ax: Axes, starts: ArrayLike, ends: ArrayLike, **options: Any) -> No
 
 def arrow(ax: Axes, start: Any, end: Any, colour: str = INK) -> None:
     look = {"arrowstyle": "-|>", "color": colour, "lw": 2, "mutation_scale": 18}
-    look |= {"shrinkA": 0, "shrinkB": 0}  # reach the very point
+    look |= {"shrinkA": 0, "shrinkB": 0}  # leave no space at the ends
     ax.annotate("", tuple(end), tuple(start), arrowprops=look, zorder=5)
 
 
 def label(
-    ax: Axes, at: Any, text: str, offset: tuple[float, float] = (7, 7), **options: Any
+    ax: Axes,
+    point: Any,
+    text: str,
+    offset: tuple[float, float] = (7, 7),
+    **options: Any,
 ) -> None:
-    """Write `text` beside a point, `offset` printer's points away."""
-    ax.annotate(text, tuple(at), offset, textcoords="offset points", **options)
+    """Write `text` beside `point`. `offset` is in typographic points (1/72 inch)."""
+    ax.annotate(text, tuple(point), offset, textcoords="offset points", **options)
 
 
 def spell_row(row: np.ndarray) -> str:
@@ -91,7 +95,7 @@ def bars(
 
 
 def strips(ax: Axes, runs: Mapping[str, ArrayLike], form: str = "{:.2f}") -> None:
-    """A row of dots for each name, one dot a run, with the mean marked and written."""
+    """A line of dots for each name, with a dot for each run, and the mean marked."""
     for row, name in enumerate(runs):
         values = np.asarray(runs[name], dtype=float)
         spread = np.linspace(-0.12, 0.12, len(values))

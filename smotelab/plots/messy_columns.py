@@ -19,6 +19,7 @@ from smotelab.plots.style import (
 
 
 def chop_or_round(with_two: Mapping[str, float]) -> None:
+    """Interpolated integers, when truncated and when rounded."""
     shares = ", ".join(f"{name} {share:.1%}" for name, share in with_two.items())
     alt = (
         "Two panels. On the way from 1 to 2, a rounded value steps up halfway, and a "
@@ -39,6 +40,7 @@ def chop_or_round(with_two: Mapping[str, float]) -> None:
 
 
 def votes(real: pd.Series, synthetic: pd.Series) -> None:
+    """Each category's share of the real rows and of the synthetic rows."""
     before = 100 * real.value_counts(normalize=True)
     after = 100 * synthetic.value_counts(normalize=True)
     after = after.reindex(before.index, fill_value=0)
@@ -62,6 +64,7 @@ def votes(real: pd.Series, synthetic: pd.Series) -> None:
 
 
 def marked_gaps(real: pd.DataFrame, synthetic: pd.DataFrame) -> None:
+    """Synthetic rows after missing ages were replaced with −1."""
     alt = (
         "Hormone level against age, up to 25. Patients of unknown age are all at "
         "minus 1, and synthetic patients lie between them and the real children."

@@ -36,6 +36,7 @@ def arrow_and_dot(
 def strays(
     X: np.ndarray, y: np.ndarray, synthetic: np.ndarray, is_stray: np.ndarray
 ) -> None:
+    """The synthetic rows whose nearest real row is a majority row."""
     title = "Some synthetic malignant rows lie among benign tumours"
     alt = (
         "Concavity against radius. Benign tumours fill the lower left, and lines of "

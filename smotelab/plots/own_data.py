@@ -8,7 +8,8 @@ from matplotlib.ticker import StrMethodFormatter
 from smotelab.plots import marks
 from smotelab.plots.style import GREY, INK, PURPLE, drawing
 
-# With 8, each of five training folds has the 6 that k = 5 needs.
+# With 8 minority rows and five folds, every training set has at least the 6 that SMOTE
+# needs for k = 5.
 _FEWEST_RARE_ROWS = 7.5
 
 
@@ -38,7 +39,7 @@ def case_map(ratio: float, n_minority: int, case: str) -> None:
 
 
 def cost_curve(thresholds: np.ndarray, costs: np.ndarray, chosen: float) -> None:
-    """`thresholds` fall from infinity, which stands for flagging nobody."""
+    """`thresholds` are in decreasing order. The first, infinity, flags nobody."""
     cost = costs[thresholds >= chosen][-1]
     alt = (
         "The cost of errors per 1,000 rows at every threshold. At the chosen threshold "
@@ -48,7 +49,8 @@ def cost_curve(thresholds: np.ndarray, costs: np.ndarray, chosen: float) -> None
     top = max(1, thresholds[1])
     with drawing(title, alt, size=(7, 3.8)) as ax:
         ax.step(np.minimum(thresholds, top), costs, where="post", color=INK)
-        default = 0.5 if thresholds[-1] >= 0 else 0  # for probabilities, or margins
+        # The default is 0.5 for probabilities, and 0 for decision_function scores.
+        default = 0.5 if thresholds[-1] >= 0 else 0
         ax.axvline(default, color=GREY, linestyle=":", label=f"the default, {default}")
         ax.scatter(
             min(chosen, top),

@@ -14,7 +14,7 @@ from smotelab.plots.style import GREY, INK, MINORITY, ORANGE, drawing
 _NAMES = ("good", "bad")
 
 
-def _set_stage(ax: Axes) -> None:
+def _set_axes(ax: Axes) -> None:
     ax.set(xlabel="income spent on rent (%)", ylabel="income spent on debts (%)")
     ax.set(xlim=(12, 54), ylim=(0, 35))
 
@@ -29,7 +29,7 @@ def dropped(X: np.ndarray, y: np.ndarray, kept: np.ndarray) -> None:
     with drawing("Undersampling removes good customers at random", alt) as ax:
         marks.classes(ax, X[kept], y[kept], names=("good, kept", "bad"))
         ax.scatter(*gone.T, facecolor="none", edgecolor=GREY, label="good, removed")
-        _set_stage(ax)
+        _set_axes(ax)
         marks.legend(ax)
 
 
@@ -43,7 +43,7 @@ def borders(X: np.ndarray, y: np.ndarray, models: Mapping[str, Sequence[Any]]) -
     with drawing(title, alt, columns=2, size=(8.6, 4.1)) as panels:
         for ax, (name, batch) in zip(panels, models.items(), strict=True):
             marks.classes(ax, X, y, names=_NAMES)
-            _set_stage(ax)
+            _set_axes(ax)
             corners = np.meshgrid(ax.get_xlim(), ax.get_ylim())
             for model in batch:
                 # A linear model's score is a plane, so four corners are enough.
@@ -97,7 +97,7 @@ def questions(tree: Any, features: Sequence[str]) -> None:
 
 def _shade(ax: Axes, tree: Any) -> None:
     """Outline each flagged box. Some are too thin for `marks.flagged_region`."""
-    _set_stage(ax)
+    _set_axes(ax)
     nodes = tree.tree_
     waiting = [(0, np.full(2, -10.0), np.full(2, 110.0))]
     while waiting:
@@ -138,6 +138,7 @@ def regions(
 
 
 def newcomers(tree: Any, new_bad: np.ndarray) -> None:
+    """New minority rows, over the regions that the tree flags."""
     caught = tree.predict(new_bad).sum()
     alt = (
         f"{len(new_bad)} new bad customers spread in a wide cloud over the tree's "
@@ -152,7 +153,7 @@ def newcomers(tree: Any, new_bad: np.ndarray) -> None:
 
 
 def contest(scores: Mapping[str, pd.DataFrame]) -> None:
-    """A panel for each model. Rows of its table are splits, and columns methods."""
+    """A panel for each model, from a table of scores: splits (rows) by methods."""
     alt = "Dots show ROC AUC on each split. " + " ".join(
         f"Means for the {name}: "
         + ", ".join(f"{method} {mean:.2f}" for method, mean in table.mean().items())

@@ -77,6 +77,7 @@ def isolation(
 
 
 def may(X: pd.DataFrame, state: np.ndarray, lists: Lists) -> None:
+    """The pumps that each model chooses, before the new kind of fault appears."""
     title = "The isolation forest chooses the ends of the band, not the worn pumps"
     alt = (
         "The pumps, with the inspected ones circled. The isolation forest circles both "
@@ -86,6 +87,7 @@ def may(X: pd.DataFrame, state: np.ndarray, lists: Lists) -> None:
 
 
 def june(X: pd.DataFrame, state: np.ndarray, lists: Lists) -> None:
+    """The pumps that each model chooses, after the new kind of fault appears."""
     title = "Only the detector finds the new fault"
     alt = (
         "The pumps, with a separate group of overheated ones at the bottom right. The "
@@ -136,6 +138,7 @@ def contest(results: pd.DataFrame) -> None:
 
 
 def in_the_middle(patches: pd.DataFrame, is_damp: pd.Series) -> None:
+    """A minority class that lies between groups of the majority."""
     title = "Damp grey soil is rare, but its brightness is ordinary"
     alt = (
         "Infrared against green brightness. The other kinds of ground spread widely. "

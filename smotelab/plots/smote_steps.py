@@ -179,6 +179,7 @@ def few_and_many(failures: np.ndarray, few: np.ndarray, many: np.ndarray) -> Non
 def two_slips(
     x: np.ndarray, neighbour: np.ndarray, added: np.ndarray, boxed: np.ndarray
 ) -> None:
+    """The points from two mistakes: adding λ, and drawing a λ for each feature."""
     alt = (
         "Two panels. With λ added, points run diagonally away from A and never "
         "approach B. With a λ for each feature, they fill the rectangle that has "

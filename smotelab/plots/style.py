@@ -26,7 +26,8 @@ SYNTHETIC: dict[str, Any] = {"color": GREEN, "marker": "X", "label": "synthetic"
 # Series that are not kinds of row (models, remedies) avoid the three colours above.
 SERIES = [INK, PURPLE, AMBER, SKY, GREY]
 
-# A remedy keeps its colour and its marker too. The marker alone tells them apart.
+# Each remedy also has a fixed colour and marker. The markers all differ, so the
+# remedies can be told apart without colour.
 REMEDIES = {
     "nothing": (INK, "s"),
     "plain": (INK, "s"),
@@ -44,7 +45,7 @@ _STYLE: dict[Any, Any] = {
     "font.size": 11,
     "figure.titlesize": 13,
     "figure.titleweight": "bold",
-    "figure.facecolor": "white",  # opaque, so that a dark theme cannot hide the ink
+    "figure.facecolor": "white",  # opaque, so that dark text shows on a dark theme
     "axes.titlesize": 11,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -66,7 +67,7 @@ _collector: ContextVar[list[Picture] | None] = ContextVar("collector", default=N
 
 @contextmanager
 def collected() -> Iterator[list[Picture]]:
-    """Gather the figures that are drawn inside, for a page, and do not show them."""
+    """Collect the figures drawn in this `with` block, instead of showing them."""
     pictures: list[Picture] = []
     token = _collector.set(pictures)
     try:

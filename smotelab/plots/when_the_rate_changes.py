@@ -97,7 +97,8 @@ def audits(recalls: Mapping[str, Sequence[float]], true_recall: float) -> None:
     with drawing(title, alt, size=(8, 3.6)) as ax:
         marks.strips(ax, recalls)
         ax.axvline(true_recall, c=PURPLE, ls=":", lw=2, zorder=0, label="true recall")
-        for mean in ax.texts:  # or the dotted line would run through the numbers
+        # Without this, the dotted line would run through the numbers.
+        for mean in ax.texts:
             mean.set_bbox({"color": "white", "pad": 0})
         ax.set_xlabel("estimated recall (a dot for each audit, a bar for their mean)")
         marks.legend(ax)

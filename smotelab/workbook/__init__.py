@@ -1,7 +1,11 @@
-"""The exercises: a module for each lesson, each with its `WORKBOOK`.
+"""The exercises: a module for each lesson, named after it, with its `WORKBOOK`.
 
-Every module loads when a learner imports `check`, so each imports scikit-learn and
-pandas only inside the functions that need them.
+Importing `check` loads all these modules, and it should be quick. So they import
+scikit-learn and pandas only inside the functions that need them.
+
+Learners see the source of each `solution`, `buggy` and `starter` function, with its
+comments. Do not rename the solution of a `Function` exercise: learners' answers have
+that name, and it is part of the question's stored version.
 """
 
 from importlib import import_module

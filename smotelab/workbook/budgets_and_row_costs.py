@@ -397,7 +397,8 @@ def _sliced_from_the_end(p: np.ndarray, amount: np.ndarray, cost: float, k: int)
 
 
 def _review_cases(rng: np.random.Generator) -> list[tuple]:
-    # Expected losses of 90, 200, 150, 40 and 30: first the budget binds, then the cost.
+    # The expected losses are 90, 200, 150, 40 and 30. In the first case the budget
+    # limits the reviews, and in the second the cost of a review does.
     few = np.array([0.9, 0.5, 0.15, 0.01, 0.6]), np.array([100, 400, 1000, 4000, 50])
     cases: list[tuple] = [(*few, 35, 2), (*few, 100, 4), (*few, 35, 8), (*few, 35, 0)]
     for n_rows, review_cost, k in [(20, 10, 5), (30, 400, 25), (40, 50, 10)]:
@@ -508,7 +509,8 @@ def _tied_cases(rng: np.random.Generator) -> list[tuple]:
     for n_rows, k in [(12, 4), (40, 10), (60, 15), (200, 30)]:
         score = rng.choice([0.1, 0.3, 0.6, 0.8], n_rows, p=[0.3, 0.3, 0.3, 0.1])
         cases.append(((rng.random(n_rows) < score).astype(int), score, k))
-    # Only the right rows are positive, so no other order of the ties is right by luck.
+    # Only the rows that should be chosen are positive, so any other way to break the
+    # ties gives a lower precision.
     score = np.tile([0.5, 0.1, 0.9, 0.5], 30)
     is_chosen = (score == 0.9) | ((score == 0.5) & (np.arange(120) < 40))
     cases.append((is_chosen.astype(int), score, 50))

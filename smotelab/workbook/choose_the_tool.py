@@ -18,7 +18,7 @@ from smotelab.workbook.judges import choose_the_tool as judge
 from smotelab.workbook.labs.choose_the_tool import CHOOSE_FOR_PROTEINS
 
 
-def _both_tools(n_welds: int, n_cracked: int) -> list[int]:
+def _rows_after_each_method(n_welds: int, n_cracked: int) -> list[int]:
     n_sound = n_welds - n_cracked
     return [2 * n_cracked, n_sound - n_cracked]
 
@@ -37,7 +37,7 @@ PRICE_BOTH_TOOLS = Calculation(
         "n_welds": 50 * rng.integers(18, 70),
         "n_cracked": rng.integers(30, 96),
     },
-    solution=_both_tools,
+    solution=_rows_after_each_method,
     hints=[
         "{n_welds:,} is the total. How many welds are not cracked?",
         "Undersampling leaves {n_cracked} of each class. SMOTE adds cracked rows "
@@ -379,7 +379,7 @@ def _unscaled_tables(rng: np.random.Generator) -> list[tuple]:
     ]
 
 
-MEND_SCALING_ORDER = Function(
+FIX_SCALING_ORDER = Function(
     name="mend-scaling-order",
     title="Find the bug: the wrong neighbours",
     prompt="""
@@ -453,7 +453,7 @@ WORKBOOK = Workbook(
         TOOL_FOR_CLICKS,
         WHAT_TO_TELL_THE_VET,
         WRITE_TRAINING_SCALER,
-        MEND_SCALING_ORDER,
+        FIX_SCALING_ORDER,
         CHOOSE_FOR_PROTEINS,
     ],
 )

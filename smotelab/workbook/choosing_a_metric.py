@@ -374,7 +374,8 @@ def _threshold_cases(rng: np.random.Generator) -> list[tuple]:
     candidates = np.arange(4, 70, 6) / 100
     cases: list[tuple] = []
     for beta in (0.5, 1, 2, 3, 4):
-        # Drawn again after a tie, which rounding could break either way.
+        # Draw again if the two best scores are tied, since rounding would decide which
+        # of them wins.
         while True:
             probability = rng.beta(0.8, 4, size=1_500)
             y = (rng.random(1_500) < probability).astype(int)

@@ -85,7 +85,7 @@ ONE_POINT_OF_THE_PAPER = Calculation(
 )
 
 
-def _chance_of_a_fluke(n_comparisons: int, confidence: int) -> float:
+def _chance_of_a_false_finding(n_comparisons: int, confidence: int) -> float:
     none_misses = (confidence / 100) ** n_comparisons
     return 1 - none_misses
 
@@ -104,7 +104,7 @@ CHANCE_OF_A_FLUKE = Calculation(
         "n_comparisons": rng.integers(6, 31),
         "confidence": rng.choice([90, 95, 95, 98]),
     },
-    solution=_chance_of_a_fluke,
+    solution=_chance_of_a_false_finding,
     decimals=3,
     hints=[
         "It is easier to find the probability that every interval contains zero.",
@@ -474,7 +474,7 @@ def _two_models_and_a_table(rng: np.random.Generator) -> list[tuple]:
     return [(GaussianNB(), RecordingClassifier(), X, y, int(rng.integers(50, 999)))]
 
 
-MEND_PAIRING = Function(
+FIX_PAIRING = Function(
     name="mend-pairing",
     title="Find the bug: a model that beats itself",
     prompt="""
@@ -538,7 +538,7 @@ WORKBOOK = Workbook(
         A_FOREST_THAT_FLAGS_LITTLE,
         AREA_OF_POINTS,
         GAIN_INTERVAL,
-        MEND_PAIRING,
+        FIX_PAIRING,
         TEST_A_CLAIM,
     ],
 )

@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 
 class Place(NamedTuple):
-    """One question of an exam. Each new sitting takes the next of `exercises`."""
+    """One question of an exam. The first attempt gets the first of `exercises`.
+
+    The second attempt gets the second, and so on, starting again after the last.
+    """
 
     lesson: str  # the number of the lesson to reread
     exercises: tuple[str, ...]
@@ -76,7 +79,8 @@ def _lessons(first: int, last: int) -> list[str]:
     return [f"{number:02}" for number in range(first, last + 1)]
 
 
-# Each stop is a lesson's number, which stands for its workbook too, or an exam's name.
+# Each item is an exam's name or a lesson's number. A number means the lesson and its
+# workbook, except on the routes in WITHOUT_WORKBOOKS.
 SHORTER_ROUTES = {
     "short": ["00", "01", "13"],
     "exam": [*_lessons(0, 12), "cases"],

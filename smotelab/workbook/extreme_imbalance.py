@@ -208,7 +208,8 @@ def _audit_cases(rng: np.random.Generator) -> list[tuple]:
     for n_lost in (2, 1, 0, 3, 6):
         codes = rng.choice(np.arange(100, 1_000), size=8, replace=False)
         kinds = rng.permutation(np.repeat(codes, [30, 6, 4, 3, 2, 2, 1, 1]))
-        # One row of each surviving kind, and every row of the second commonest.
+        # Keep one row of each kind that is not lost, and every row of the second most
+        # common kind.
         firsts = [np.argmax(kinds == code) for code in codes[: len(codes) - n_lost]]
         cases.append((kinds, np.union1d(firsts, np.flatnonzero(kinds == codes[1]))))
     return cases

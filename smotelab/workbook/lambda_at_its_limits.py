@@ -226,7 +226,8 @@ def _range_cases(rng: np.random.Generator) -> list[tuple]:
         centres = 10 * np.arange(n_columns)
         real = rng.normal(centres, 1, size=(12, n_columns))
         fresh = rng.normal(centres, 1.5, size=(25 + n_columns, n_columns))
-        # Copies sit on the very edge, and the last two rows are outside everywhere.
+        # Some copies of real rows lie exactly on the limits of the range. The last two
+        # rows are outside the range in every column.
         cases.append((np.vstack([fresh, real, centres - 9, centres + 9]), real))
     return cases
 
@@ -352,7 +353,7 @@ def _rows_with(draw: Callable) -> Callable:
     return lambda x, neighbour, n, rng: interpolate(x, neighbour, draw(rng, n, len(x)))
 
 
-MEND_ROWS_BETWEEN = Function(
+FIX_ROWS_BETWEEN = Function(
     name="mend-rows-between",
     title="Find the bug: the variance does not fall",
     prompt="""
@@ -430,7 +431,7 @@ WORKBOOK = Workbook(
         VARIANCE_AT_ONE_LAMBDA,
         NARROW_LAMBDA,
         WRITE_SHARE_OUT_OF_RANGE,
-        MEND_ROWS_BETWEEN,
+        FIX_ROWS_BETWEEN,
         SCORE_ON_REAL_ROWS,
     ],
 )

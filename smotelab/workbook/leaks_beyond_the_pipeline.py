@@ -12,7 +12,7 @@ from smotelab.workbook.labs.leaks_beyond_the_pipeline import AN_HONEST_ESTIMATE
 from smotelab.workbook.random_inputs import labels_and_probabilities
 
 
-def _rows_with_a_twin(n_repeated: int, n_folds: int) -> float:
+def _rows_with_a_leaked_copy(n_repeated: int, n_folds: int) -> float:
     chance_apart = (n_folds - 1) / n_folds
     return 2 * n_repeated * chance_apart
 
@@ -32,7 +32,7 @@ TWINS_ACROSS_THE_SPLIT = Calculation(
         "n_repeated": 20 * rng.integers(3, 25),
         "n_folds": rng.choice([4, 5, 10]),
     },
-    solution=_rows_with_a_twin,
+    solution=_rows_with_a_leaked_copy,
     hints=[
         "A row is in some fold. What is the chance that its duplicate is in another?",
         "Multiply that chance by the number of rows with a copy: two for each claim.",
@@ -41,7 +41,9 @@ TWINS_ACROSS_THE_SPLIT = Calculation(
     mistakes=[
         Mistake(
             "counted pairs, not rows",
-            lambda n_repeated, n_folds: _rows_with_a_twin(n_repeated, n_folds) / 2,
+            lambda n_repeated, n_folds: (
+                _rows_with_a_leaked_copy(n_repeated, n_folds) / 2
+            ),
             "{answer} pairs are separated. Both rows of a pair are validated, one "
             "after the other.",
             credit=0.5,
@@ -223,7 +225,7 @@ def _group_cases(rng: np.random.Generator) -> list[tuple]:
             (groups, np.delete(np.arange(len(groups)), validation), validation)
         )
     whole_groups = groups, np.arange(10, len(groups)), np.arange(10)
-    # As in a forward split, the later rows are on neither side.
+    # As in a split by time, the latest rows are in neither training nor validation.
     forward = groups, np.arange(12), np.arange(12, 22)
     return [*cases, whole_groups, forward]
 
@@ -382,7 +384,7 @@ def bill_to_report(tuning: tuple, test: tuple, candidates: np.ndarray) -> float:
     return total_cost(test, best)
 
 
-def _bill_tuned_on_test(tuning: tuple, test: tuple, candidates: np.ndarray) -> float:
+def _cost_tuned_on_test(tuning: tuple, test: tuple, candidates: np.ndarray) -> float:
     """The total cost on the test set, at a tuned threshold."""
 
     def total_cost(rows: tuple, threshold: float) -> float:
@@ -394,7 +396,7 @@ def _bill_tuned_on_test(tuning: tuple, test: tuple, candidates: np.ndarray) -> f
     return min(total_cost(test, threshold) for threshold in candidates)
 
 
-def _bill_tuned_on_both(tuning: tuple, test: tuple, candidates: np.ndarray) -> float:
+def _cost_tuned_on_both(tuning: tuple, test: tuple, candidates: np.ndarray) -> float:
     return bill_to_report(tuple(np.hstack([tuning, test])), test, candidates)
 
 
@@ -415,15 +417,16 @@ def _tuning_cases(rng: np.random.Generator) -> list[tuple]:
         )
         case = tuning, test, candidates
         costs = sorted(_total_costs(tuning, candidates))
-        ways = bill_to_report, _bill_tuned_on_test, _bill_tuned_on_both
-        # One clear winner, and a different bill from each way of leaking.
+        ways = bill_to_report, _cost_tuned_on_test, _cost_tuned_on_both
+        # Keep the case if one threshold is the cheapest, and if the right answer and
+        # each known mistake give different total costs.
         n_different = len({costs[0], *(way(*case) for way in ways)})
         if costs[0] < costs[1] and n_different == 4:
             cases.append(case)
     return cases
 
 
-MEND_TUNING_ON_TEST = Function(
+FIX_TUNING_ON_TEST = Function(
     name="mend-tuning-on-test",
     title="Find the bug: a cost estimate that is too low",
     prompt="""
@@ -435,7 +438,7 @@ MEND_TUNING_ON_TEST = Function(
         cost is higher than the function reports. Fix it. There are no ties.
     """,
     solution=bill_to_report,
-    buggy=_bill_tuned_on_test,
+    buggy=_cost_tuned_on_test,
     cases=_tuning_cases,
     hints=[
         "Which rows choose the threshold, and which rows score it? One argument is "
@@ -447,7 +450,7 @@ MEND_TUNING_ON_TEST = Function(
     mistakes=[
         Mistake(
             "tuned on the test rows",
-            _bill_tuned_on_test,
+            _cost_tuned_on_test,
             "That is still the lowest cost on the test set. If you choose the "
             "threshold on the test set, the test score is too optimistic.",
         ),
@@ -460,7 +463,7 @@ MEND_TUNING_ON_TEST = Function(
         ),
         Mistake(
             "tuned on both sets",
-            _bill_tuned_on_both,
+            _cost_tuned_on_both,
             "You join both sets to choose the threshold, so the test set still affects "
             "the choice.",
             credit=0.25,
@@ -537,7 +540,7 @@ def _patient_cases(rng: np.random.Generator) -> list[tuple]:
     return [(RecordingClassifier(), X, y, scan, patient)]
 
 
-MEND_PATIENT_LEAK = Function(
+FIX_PATIENT_LEAK = Function(
     name="mend-patient-leak",
     title="Find the bug: grouped, and still leaking",
     prompt="""
@@ -595,8 +598,8 @@ WORKBOOK = Workbook(
         COLUMN_FROM_THE_FUTURE,
         WRITE_GROUP_AUDIT,
         WRITE_KNOWN_BY_TODAY,
-        MEND_TUNING_ON_TEST,
-        MEND_PATIENT_LEAK,
+        FIX_TUNING_ON_TEST,
+        FIX_PATIENT_LEAK,
         AN_HONEST_ESTIMATE,
     ],
 )

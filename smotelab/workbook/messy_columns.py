@@ -20,8 +20,8 @@ from smotelab.workbook.judges import messy_columns as judge
 from smotelab.workbook.labs.messy_columns import EVERY_PATIENT
 
 
-def _share_after_chopping(percent: int) -> float:
-    # Anything short of 1 is truncated to 0, so both real rows must have a 1.
+def _share_after_truncating(percent: int) -> float:
+    # Any value below 1 is truncated to 0, so both real rows must have a 1.
     return (percent / 100) ** 2
 
 
@@ -37,7 +37,7 @@ SHARE_AFTER_CHOPPING = Calculation(
     """,
     practice={"percent": 40},
     draw=lambda rng: {"percent": rng.integers(18, 66)},
-    solution=_share_after_chopping,
+    solution=_share_after_truncating,
     decimals=3,
     hints=[
         "There are four kinds of pair: 0 and 0, 0 and 1, 1 and 0, 1 and 1. What "
@@ -97,7 +97,7 @@ def _mixed_distance(first: list, second: list, n_differing: int, med: float) -> 
     return np.sqrt(from_numbers + n_differing * med**2)
 
 
-def _squared_gap(first: list, second: list) -> float:
+def _squared_distance(first: list, second: list) -> float:
     return float(np.sum(np.subtract(first, second) ** 2))
 
 
@@ -127,7 +127,7 @@ MIXED_DISTANCE = Calculation(
     mistakes=[
         Mistake(
             "left the categories out",
-            lambda first, second: _squared_gap(first, second) ** 0.5,
+            lambda first, second: _squared_distance(first, second) ** 0.5,
             "{answer} is the distance in the numeric features alone.",
         ),
         Mistake(
@@ -148,7 +148,7 @@ MIXED_DISTANCE = Calculation(
         Mistake(
             "added the penalty after the root",
             lambda first, second, n_differing, med: (
-                _squared_gap(first, second) ** 0.5 + n_differing * med
+                _squared_distance(first, second) ** 0.5 + n_differing * med
             ),
             "You added the penalties to the finished distance. They belong under the "
             "square root, with the other features.",
@@ -233,7 +233,8 @@ def _dummy_cases(rng: np.random.Generator) -> list[tuple]:
         kinds[:, :2] = np.array(
             [[1, 0], [0, 0], [1, 1], [0.25, 0.75], [1, 0.5], [0.5, 0]]
         )
-        # With powers of two, the count tells which kinds of row were caught.
+        # Each kind of impossible row appears 1, 2, 4, 8 or 16 times. Every set of kinds
+        # then has its own total, so a missed kind always changes the count.
         rows = np.repeat(kinds, [12, *rng.permutation([1, 2, 4, 8, 16])], axis=0)
         cases.append((rng.permuted(rng.permutation(rows), axis=1),))
     return [*cases, (np.eye(3),)]
@@ -315,19 +316,25 @@ def voted_category(categories: np.ndarray, distances: np.ndarray, k: int) -> str
     return names[n_votes.argmax()]
 
 
-def _commonest(categories: np.ndarray) -> str:
+def _most_common(categories: np.ndarray) -> str:
     return Counter(categories).most_common(1)[0][0]
 
 
 def _vote_cases(rng: np.random.Generator) -> list[tuple]:
-    # Nearest first. One voter more or fewer changes the result of some of them.
-    ballots = [("abbcccdd", 3), ("abcabcaddddd", 7), ("bbaaacccc", 5), ("abbbccccc", 1)]
+    # Each string lists the neighbours' categories, nearest first. In some of them, k −
+    # 1 or k + 1 neighbours would choose another category than k do.
+    votes_and_k = [
+        ("abbcccdd", 3),
+        ("abcabcaddddd", 7),
+        ("bbaaacccc", 5),
+        ("abbbccccc", 1),
+    ]
     cases = []
-    for turn, (ballot, k) in enumerate([*ballots, ("abbaacccccc", 3)]):
-        names = np.roll(["bus", "car", "ferry", "train"], turn)
-        categories = names[["abcd".index(letter) for letter in ballot]]
-        distances = rng.uniform(0.1, 0.9, len(ballot)).cumsum().round(2)
-        order = rng.permutation(len(ballot))
+    for shift, (votes, k) in enumerate([*votes_and_k, ("abbaacccccc", 3)]):
+        names = np.roll(["bus", "car", "ferry", "train"], shift)
+        categories = names[["abcd".index(letter) for letter in votes]]
+        distances = rng.uniform(0.1, 0.9, len(votes)).cumsum().round(2)
+        order = rng.permutation(len(votes))
         cases.append((categories[order], distances[order], k))
     return cases
 
@@ -363,7 +370,7 @@ VOTED_CATEGORY = Function(
         ),
         Mistake(
             "let every row vote",
-            lambda categories, distances, k: _commonest(categories),
+            lambda categories, distances, k: _most_common(categories),
             "You return the most common category of the whole class, so every new row "
             "would get the same one. Only near rows vote.",
         ),
@@ -386,7 +393,7 @@ VOTED_CATEGORY = Function(
         ),
         Mistake(
             "let the farthest rows vote",
-            lambda categories, distances, k: _commonest(
+            lambda categories, distances, k: _most_common(
                 categories[distances.argsort()[-k:]]
             ),
             "Your voters are the `k` farthest rows. `argsort` puts the smallest "
@@ -508,7 +515,7 @@ DOUBLED_TARGETS = Function(
 )
 
 
-def _gappy_pipeline() -> Any:
+def _imputing_pipeline() -> Any:
     from imblearn.pipeline import make_pipeline
     from sklearn.impute import SimpleImputer
     from sklearn.linear_model import LogisticRegression
@@ -526,20 +533,21 @@ def _gappy_pipeline() -> Any:
 
 def _rearranged(*places: int, **imputer_settings: Any) -> Callable:
     def build() -> Any:
-        pipeline = _gappy_pipeline()
+        pipeline = _imputing_pipeline()
         pipeline[0].set_params(**imputer_settings)
         return pipeline.set_params(steps=[pipeline.steps[place] for place in places])
 
     return build
 
 
-def _table_without_gaps(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    # A gap would crash a pipeline in the wrong order before the review could say why.
+def _complete_table(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    # No value is missing here. Otherwise a pipeline with its steps in the wrong order
+    # would crash, and the review could not say what is wrong.
     X = rng.normal([5, 9, 2], [1, 3, 0.5], size=(60, 3))
     return X, np.repeat([0, 1], [48, 12])
 
 
-GAPPY_PIPELINE = Estimator(
+IMPUTING_PIPELINE = Estimator(
     name="gappy-pipeline",
     title="A pipeline for a table with missing values",
     prompt="""
@@ -548,8 +556,8 @@ GAPPY_PIPELINE = Estimator(
         `LogisticRegression`, `SMOTE`, a `StandardScaler`, and a `SimpleImputer` that
         replaces each missing value with its feature's median. Do not fit it.
     """,
-    solution=_gappy_pipeline,
-    table=_table_without_gaps,
+    solution=_imputing_pipeline,
+    table=_complete_table,
     review=judge.review_imputing_pipeline,
     hints=[
         "SMOTE measures distances. What must be true of the features before it "
@@ -619,7 +627,7 @@ def _fill_in_place(X_train: np.ndarray, X_test: np.ndarray) -> np.ndarray:
     return X_test
 
 
-def _gap_cases(rng: np.random.Generator) -> list[tuple]:
+def _missing_value_cases(rng: np.random.Generator) -> list[tuple]:
     cases = []
     for width in (2, 3, 4):
         X_train, X_test = rng.lognormal([[[1]], [[2]]], size=(2, 9, width)).round(2)
@@ -629,7 +637,7 @@ def _gap_cases(rng: np.random.Generator) -> list[tuple]:
     return cases
 
 
-MEND_GAP_FILLING = Function(
+FIX_IMPUTATION = Function(
     name="mend-gap-filling",
     title="Find the bug: a prediction that depends on other patients",
     prompt="""
@@ -641,7 +649,7 @@ MEND_GAP_FILLING = Function(
     """,
     solution=fill_test_gaps,
     buggy=_fill_from_all_rows,
-    cases=_gap_cases,
+    cases=_missing_value_cases,
     hints=[
         "A median is something learned from data. Which rows may a model learn from?",
         "Only the line that computes `medians` needs to change.",
@@ -704,8 +712,8 @@ WORKBOOK = Workbook(
         COUNT_IMPOSSIBLE_ROWS,
         VOTED_CATEGORY,
         DOUBLED_TARGETS,
-        GAPPY_PIPELINE,
-        MEND_GAP_FILLING,
+        IMPUTING_PIPELINE,
+        FIX_IMPUTATION,
         EVERY_PATIENT,
     ],
 )

@@ -16,7 +16,7 @@ def _draw_tumours(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, flo
     return x, neighbour.round(1), rng.choice([0.2, 0.3, 0.7, 0.8])
 
 
-def _draw_smudged(rng: np.random.Generator) -> dict[str, Any]:
+def _draw_partly_known_row(rng: np.random.Generator) -> dict[str, Any]:
     x, neighbour, lam = _draw_tumours(rng)
     new_size = interpolate(x, neighbour, lam)[0].round(2)
     return {"x": x, "neighbour": neighbour, "new_size": new_size}
@@ -41,7 +41,7 @@ SMUDGED_ROW = Calculation(
         {new_size}. What are its density and its irregularity?
     """,
     practice={"x": [1.8, 0.5, 0.9], "neighbour": [2.6, 0.7, 0.5], "new_size": 2.36},
-    draw=_draw_smudged,
+    draw=_draw_partly_known_row,
     solution=_rest_of_row,
     decimals=2,
     hints=[
@@ -232,9 +232,17 @@ def is_interpolation(row: np.ndarray, x: np.ndarray, neighbour: np.ndarray) -> b
 
 def _segment_cases(rng: np.random.Generator) -> list[tuple]:
     cases = []
-    # The good rows have a λ that is not round, so that trying a few cannot find it.
-    good = rng.uniform(0.1, 0.9, size=3)
-    tried: list[Any] = [0.37, -0.4, [0.2, 0.8, 0.5], 1.5, [0.3, 0.3, 0.9], *good]
+    # These values of λ are not round numbers, so an answer that tries a few fixed
+    # values does not find them.
+    valid_lambdas = rng.uniform(0.1, 0.9, size=3)
+    tried: list[Any] = [
+        0.37,
+        -0.4,
+        [0.2, 0.8, 0.5],
+        1.5,
+        [0.3, 0.3, 0.9],
+        *valid_lambdas,
+    ]
     for shares in tried:
         x, neighbour, _ = _draw_tumours(rng)
         cases.append((interpolate(x, neighbour, shares), x, neighbour))
@@ -243,7 +251,8 @@ def _segment_cases(rng: np.random.Generator) -> list[tuple]:
         neighbour[tied] = x[tied]
         row = interpolate(x, neighbour, lam)
         cases += [(row, x, neighbour), (row + 0.3 * np.eye(3)[tied], x, neighbour)]
-    # Off by rounding error alone, which an exact comparison would refuse.
+    # The last row is on the segment except for rounding error. An answer that compares
+    # with == would wrongly reject it.
     return [*cases, (cases[0][0] + [1e-14, -1e-14, 1e-14], *cases[0][1:])]
 
 
@@ -379,9 +388,10 @@ def _strays_by_manhattan(X_new: np.ndarray, y_new: np.ndarray, n_real: int) -> i
 
 
 def _case_that_needs_euclidean_distance() -> tuple:
-    """Random tables can give the same count by another distance. This one cannot.
+    """A table on which only Euclidean distance gives the right count.
 
-    Euclidean distance finds two strays, at 3 and 10. Manhattan distance misses the
+    On a random table, another distance can give the same count by chance. Here
+    Euclidean distance finds two stray rows, at 3 and 10. Manhattan distance misses the
     one at 3, and the largest single difference (Chebyshev) adds the row at 17.
     """
     majority = [[5, 2], [10, 1], [14.5, 2.5]]
@@ -397,8 +407,9 @@ def _stray_cases(rng: np.random.Generator) -> list[tuple]:
         y = np.append(rng.permutation(np.repeat([0, 1], [n_real - 6, 5])), 1)
         ends = rng.permuted(np.tile(np.flatnonzero(y), (n_new, 1)), axis=1)
         new = interpolate(X[ends[:, 0]], X[ends[:, 1]], rng.random((n_new, 1)))
-        # A slice that is off by one must change the count. So the first and last new
-        # rows are strays, and only the last real row saves the second from being one.
+        # A slice that is off by one must change the count. So the first and last
+        # synthetic rows are placed next to majority rows. The second is nearest to the
+        # last real row, a minority row, and next nearest to a majority row.
         new[1] = interpolate(X[-1], X[np.argmax(y)], 0.001)
         X[np.flatnonzero(y == 0)[:3]] = new[0] + 1e-4, new[-1] + 1e-4, X[-1] + 0.02
         cases.append((np.vstack([X, new]), np.append(y, [1] * n_new), n_real))

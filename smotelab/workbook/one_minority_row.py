@@ -153,7 +153,7 @@ def k_for_every_turn(y: np.ndarray, turns: list) -> int:
     return max(int(fewest) - 1, 0)
 
 
-def _turn_cases(rng: np.random.Generator) -> list[tuple]:
+def _fold_cases(rng: np.random.Generator) -> list[tuple]:
     cases = []
     for rare_by_fold in ([2, 4, 3], [1, 1, 0, 0], [6, 2, 3, 2, 1], [0, 3], [2, 2, 5]):
         fold = np.repeat(np.arange(len(rare_by_fold)), 15)
@@ -182,7 +182,7 @@ WRITE_K_FOR_EVERY_TURN = Function(
         Return 0 if some round allows no k at all.
     """,
     solution=k_for_every_turn,
-    cases=_turn_cases,
+    cases=_fold_cases,
     hints=[
         "`y[train].sum()` counts one round's minority training rows.",
         "Take the smallest count, subtract the row itself, and use `max` to stay at 0 "
@@ -279,7 +279,7 @@ def _padded_cases(rng: np.random.Generator) -> list[tuple]:
     return cases
 
 
-MEND_NEW_POINT_COUNT = Function(
+FIX_NEW_POINT_COUNT = Function(
     name="mend-new-point-count",
     title="Find the bug: more points than rows",
     prompt="""
@@ -393,7 +393,7 @@ WORKBOOK = Workbook(
         READ_THE_NEIGHBOURS_ERROR,
         TWO_ROWS_PADDED,
         WRITE_K_FOR_EVERY_TURN,
-        MEND_NEW_POINT_COUNT,
+        FIX_NEW_POINT_COUNT,
         FIVE_OLD_ABALONE,
     ],
 )

@@ -504,7 +504,7 @@ def _recalibration_cases(rng: np.random.Generator) -> list[tuple]:
     return [(model, X_aside, natural, rng.normal(0.5, size=(8, 2)))]
 
 
-MEND_RECALIBRATION = Function(
+FIX_RECALIBRATION = Function(
     name="mend-recalibration",
     title="Find the bug: recalibrated, and still too high",
     prompt="""
@@ -577,7 +577,7 @@ WORKBOOK = Workbook(
         ROWS_FOR_RECALIBRATION,
         WRITE_PRIOR_CORRECTION,
         WRITE_RELIABILITY_POINTS,
-        MEND_RECALIBRATION,
+        FIX_RECALIBRATION,
         CALIBRATED_SOIL,
     ],
 )

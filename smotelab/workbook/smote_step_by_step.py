@@ -245,7 +245,7 @@ def _nearest_after_deleting(minority: np.ndarray, row: int, k: int) -> np.ndarra
     return nearest - (nearest > row)
 
 
-MEND_NEIGHBOURS = Function(
+FIX_NEIGHBOURS = Function(
     name="mend-neighbours",
     title="Find the bug: too many copies",
     prompt="""
@@ -367,7 +367,7 @@ def _smote_from_an_unsorted_partition(
     minority: np.ndarray, n_new: int, k: int, rng: np.random.Generator
 ) -> np.ndarray:
     """What `argpartition(distances, k)[1 : k + 1]` may do, on any version of NumPy."""
-    if len(minority) <= judge.SORTED_ANYWAY:
+    if len(minority) <= judge.FULLY_SORTED_LENGTH:
         return smote(minority, n_new, k, rng)
     return smote_with(ranks=lambda k: [0, *range(2, k + 1)])(minority, n_new, k, rng)
 
@@ -567,7 +567,7 @@ WORKBOOK = Workbook(
         ONE_NEW_POINT,
         WHERE_POINTS_LAND,
         WRITE_INTERPOLATE,
-        MEND_NEIGHBOURS,
+        FIX_NEIGHBOURS,
         WRITE_SMOTE,
     ],
 )

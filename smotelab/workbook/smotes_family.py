@@ -8,7 +8,7 @@ from smotelab.checking import Calculation, Choice, Function, Mistake, Option, Wo
 from smotelab.workbook.labs.smotes_family import COMPARE_THE_VARIANTS
 
 
-def _draw_strangers(rng: np.random.Generator) -> dict[str, Any]:
+def _draw_majority_counts(rng: np.random.Generator) -> dict[str, Any]:
     strangers = rng.permutation([0, 5, *rng.integers(1, 5, size=4)])
     return {"strangers": strangers, "n_new": strangers.sum() * rng.integers(3, 13)}
 
@@ -26,7 +26,7 @@ ADASYN_CHILDREN = Calculation(
         many does it make from each of the six, in that order?
     """,
     practice={"strangers": [1, 0, 5, 2, 3, 4], "n_new": 90},
-    draw=_draw_strangers,
+    draw=_draw_majority_counts,
     solution=_adasyn_children,
     hints=[
         "Each row's share is proportional to its number of majority neighbours. The "
@@ -296,7 +296,9 @@ def _links_across_classes_only(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.flatnonzero(y == 0)[back[there] == np.arange(len(there))]
 
 
-def _mingled(rng: np.random.Generator, width: int) -> tuple[np.ndarray, np.ndarray]:
+def _overlapping_classes(
+    rng: np.random.Generator, width: int
+) -> tuple[np.ndarray, np.ndarray]:
     y = rng.permutation(np.repeat([0, 1], [45, 25]))
     return rng.normal(size=(len(y), width)) + 0.5 * y[:, None], y
 
@@ -312,7 +314,7 @@ TOMEK_REMOVALS = Function(
         that are in a link, in increasing order. No row has two equally near neighbours.
     """,
     solution=tomek_removals,
-    cases=lambda rng: [_mingled(rng, width) for width in (2, 3, 2, 4)],
+    cases=lambda rng: [_overlapping_classes(rng, width) for width in (2, 3, 2, 4)],
     from_scratch=True,
     hints=[
         "Start with an array `nearest`: for each row, the position of its nearest "
@@ -391,7 +393,7 @@ def _outvoted_of_either_class(X: np.ndarray, y: np.ndarray, k: int) -> np.ndarra
     return np.flatnonzero(votes_against > k / 2)
 
 
-MEND_EDITED_NEIGHBOURS = Function(
+FIX_EDITED_NEIGHBOURS = Function(
     name="mend-edited-neighbours",
     title="Find the bug: cleaning made it worse",
     prompt="""
@@ -403,7 +405,7 @@ MEND_EDITED_NEIGHBOURS = Function(
     """,
     solution=outvoted_rows,
     buggy=_outvoted_of_either_class,
-    cases=lambda rng: [(*_mingled(rng, 2), k) for k in (3, 5, 1, 3)],
+    cases=lambda rng: [(*_overlapping_classes(rng, 2), k) for k in (3, 5, 1, 3)],
     hints=[
         "For the imbalance to grow, which class must be losing rows?",
         "The neighbours are counted correctly. The last line needs a second condition.",
@@ -456,7 +458,7 @@ WORKBOOK = Workbook(
         CLEANED_BEFORE_SPLITTING,
         ROWS_IN_DANGER,
         TOMEK_REMOVALS,
-        MEND_EDITED_NEIGHBOURS,
+        FIX_EDITED_NEIGHBOURS,
         COMPARE_THE_VARIANTS,
     ],
 )

@@ -148,7 +148,7 @@ ROWS_FROM_A_STRATEGY = Calculation(
 
 
 def _bridge_share(n_small: int, n_large: int, k: int) -> float:
-    # Only a parent in the small group runs out of neighbours of its own.
+    # Only a parent in the small group has fewer than k neighbours in its own group.
     n_from_other_group = k - (n_small - 1)
     return n_small / (n_small + n_large) * n_from_other_group / k
 
@@ -393,15 +393,20 @@ def _group_cases(rng: np.random.Generator) -> list[tuple]:
         minority = rng.normal(size=(len(group), 2)) + 3 * group[:, None]
         each = _safe_k_of_each_row(minority, group)
         # The answer and the known mistakes must all differ.
-        rivals = {each[-1], each.max(), np.bincount(group).min() - 1, each.min() + 1}
-        if 0 < each.min() < min(each[0], *rivals) and len(rivals) == 4:
+        wrong_answers = {
+            each[-1],
+            each.max(),
+            np.bincount(group).min() - 1,
+            each.min() + 1,
+        }
+        if 0 < each.min() < min(each[0], *wrong_answers) and len(wrong_answers) == 4:
             cases.append((minority, group))
-    # A stranger is the nearest neighbour of the row at 3, so no k is safe.
+    # The nearest neighbour of the row at 3 is in the other group, so no k is safe.
     in_a_line = np.array([[3.0], [0.0], [1.0], [3.5], [7.5], [9.0]])
     return [*cases, (in_a_line, np.repeat([0, 1], 3))]
 
 
-MEND_SAFE_K = Function(
+FIX_SAFE_K = Function(
     name="mend-largest-safe-k",
     title="Find the bug: bridges at a safe k",
     prompt="""
@@ -486,6 +491,6 @@ WORKBOOK = Workbook(
         BRIDGES_FROM_A_SMALL_GROUP,
         WHICH_DIAL,
         WRITE_THREE_NOTATIONS,
-        MEND_SAFE_K,
+        FIX_SAFE_K,
     ],
 )

@@ -20,7 +20,7 @@ from smotelab.workbook.judges.cross_validation_mistakes import PIPELINE_MISTAKES
 from smotelab.workbook.labs.the_leak import HONEST_ESTIMATE
 
 
-def _invented_per_fold(n_good: int, n_faulty: int, n_folds: int) -> float:
+def _synthetic_rows_per_fold(n_good: int, n_faulty: int, n_folds: int) -> float:
     n_synthetic = n_good - n_faulty
     return n_synthetic / n_folds
 
@@ -44,7 +44,7 @@ INVENTED_JUDGES = Calculation(
     """,
     practice={"n_good": 1_400, "n_faulty": 60, "n_folds": 4},
     draw=_draw_circuit_boards,
-    solution=_invented_per_fold,
+    solution=_synthetic_rows_per_fold,
     hints=[
         "How many rows does SMOTE add to the whole table?",
         "Those rows are divided evenly among the {n_folds} folds.",
@@ -228,15 +228,16 @@ def count_telltale_rows(
     return int(np.sum(np.isin(parents, validation) | np.isin(neighbours, validation)))
 
 
-def _family_cases(rng: np.random.Generator) -> list[tuple]:
+def _parent_cases(rng: np.random.Generator) -> list[tuple]:
     cases = []
     for n_rows in (6, 10, 25, 40):
         rare = rng.choice(60, size=8, replace=False)
-        # The first three rows have both, the first, and the second parent held out.
+        # In the first synthetic row both parents are held out, in the second only the
+        # first parent is, and in the third only the second parent is.
         others = [rng.choice(rare, 2, replace=False) for _ in range(n_rows - 3)]
         pairs = np.array([rare[[0, 1]], rare[[0, 5]], rare[[6, 1]], *others])
         cases.append((*pairs.T, np.sort([*rare[:2], 61, 64])))
-    # One row is made twice, and it has only its parent held out.
+    # Two synthetic rows have the same two parents. Only the first parent is held out.
     twice = (rare[[0, 0]], rare[[5, 5]], rare[:2])
     return [*cases, twice, (*pairs.T, np.array([61, 64]))]
 
@@ -253,7 +254,7 @@ WRITE_LEAK_COUNTER = Function(
         least one validation row.
     """,
     solution=count_telltale_rows,
-    cases=_family_cases,
+    cases=_parent_cases,
     hints=[
         "A synthetic row is made from two real rows. One of them, or both, can be in "
         "the validation fold.",
@@ -400,7 +401,7 @@ BUILD_LEAK_PROOF_PIPELINE = Estimator(
             credit=0.5,
         ),
         Mistake(
-            judge.UPSIDE_DOWN,
+            judge.RATIOS_INVERTED,
             _pipeline_with(smote__ratio=0.2, randomundersampler__ratio=0.5),
             "Both targets are inverted. `ratio` counts majority rows per minority "
             "row, and `sampling_strategy` the reverse.",
@@ -449,7 +450,7 @@ def _fold_cases(rng: np.random.Generator) -> list[tuple]:
     ]
 
 
-MEND_LEAKING_FOLDS = Function(
+FIX_LEAKING_FOLDS = Function(
     name="mend-leaking-folds",
     title="Find the bug: a recall that is too high",
     prompt="""
@@ -500,7 +501,7 @@ WORKBOOK = Workbook(
         WHICH_SCORE_TO_TRUST,
         WRITE_LEAK_COUNTER,
         BUILD_LEAK_PROOF_PIPELINE,
-        MEND_LEAKING_FOLDS,
+        FIX_LEAKING_FOLDS,
         HONEST_ESTIMATE,
     ],
 )

@@ -287,7 +287,7 @@ def _rate_cases(rng: np.random.Generator) -> list[tuple]:
     return [small, (day, y, 8, 2), (day, y, 9, 3), (day, y, 11, 7)]
 
 
-MEND_RECENT_RATE = Function(
+FIX_RECENT_RATE = Function(
     name="mend-recent-rate",
     title="Fix a feature that sees today",
     prompt="""
@@ -393,7 +393,7 @@ WORKBOOK = Workbook(
         WHEN_A_SPARE_PAYS,
         WRITE_BOOK_WITHIN_BUDGET,
         KNOWN_THE_EVENING_BEFORE,
-        MEND_RECENT_RATE,
+        FIX_RECENT_RATE,
         WHICH_COST_TO_PROMISE,
         CANCELLED_FLIGHTS,
     ],

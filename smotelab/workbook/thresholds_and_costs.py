@@ -65,7 +65,7 @@ WHEN_TO_SEND_AN_ENGINEER = Calculation(
 )
 
 
-def _three_bills(
+def _three_total_costs(
     caught: int,
     missed: int,
     false_alarms: int,
@@ -105,7 +105,7 @@ BILLS_TO_BEAT = Calculation(
         "left_alone": rng.integers(250, 500),
         **_draw_prices(rng),
     },
-    solution=_three_bills,
+    solution=_three_total_costs,
     hints=[
         "First count the lifts that broke down, and those that did not.",
         "If you flag all, every lift that does not break down is a false "
@@ -127,7 +127,7 @@ BILLS_TO_BEAT = Calculation(
         Mistake(
             "swapped the costs",
             lambda caught, missed, false_alarms, left_alone, alarm_cost, miss_cost: (
-                _three_bills(
+                _three_total_costs(
                     caught, missed, false_alarms, left_alone, miss_cost, alarm_cost
                 )
             ),
@@ -309,9 +309,10 @@ def bill_at_threshold(
     return alarm_cost * false_positives + miss_cost * false_negatives
 
 
-def _bill_cases(rng: np.random.Generator) -> list[tuple]:
+def _total_cost_cases(rng: np.random.Generator) -> list[tuple]:
     tables = [labels_and_probabilities(rng, n_rows) for n_rows in (8, 20, 40, 60)]
-    # Each threshold is the very risk of a common or a rare row, which tells > from >=.
+    # Each threshold equals the probability of a majority or a minority row, so that >
+    # and >= give different results.
     return [
         (y, risk, float(risk[y == label][0]), *rng.integers([2, 7], [5, 20]).tolist())
         for (y, risk), label in zip(tables, (0, 1, 0, 1), strict=True)
@@ -329,7 +330,7 @@ WRITE_THRESHOLD_BILL = Function(
         false negative costs `miss_cost`. Return the total cost.
     """,
     solution=bill_at_threshold,
-    cases=_bill_cases,
+    cases=_total_cost_cases,
     hints=[
         "Start with `flagged = risk > threshold`. Which two kinds of row cost money?",
         "`np.sum(flagged & (y == 0))` counts the false positives. `~flagged` is "
@@ -410,26 +411,39 @@ def cheapest_threshold(
 def _search_with(pick: Callable) -> Callable:
     return lambda y, risk, candidates, miss_cost: pick(
         candidates,
-        [bill_at_threshold(y, risk, cut, 1, miss_cost) for cut in candidates],
+        [
+            bill_at_threshold(y, risk, threshold, 1, miss_cost)
+            for threshold in candidates
+        ],
     )
 
 
-def _first_dip(candidates: np.ndarray, bills: list) -> float:
-    return candidates[np.argmax(np.diff(bills, append=np.inf) >= 0)]
+def _first_local_minimum(candidates: np.ndarray, total_costs: list) -> float:
+    return candidates[np.argmax(np.diff(total_costs, append=np.inf) >= 0)]
 
 
 def _search_cases(rng: np.random.Generator) -> list[tuple]:
-    candidates = np.arange(5, 95, 5) / 100 + 0.005  # never equal to a risk
+    candidates = np.arange(5, 95, 5) / 100 + 0.005  # never equal to a probability
     tie = np.array([0, 0, 1]), np.array([0.1, 0.2, 0.8]), np.array([0.15, 0.3, 0.6]), 4
     drawn = [
         (*labels_and_probabilities(rng, 80), candidates, cost) for cost in (2, 3, 6, 12)
     ]
-    # The bills are 3, 5, 4 and 2, so the first dip is not the lowest.
-    cuts = np.array([0.05, 0.15, 0.35, 0.55])
-    dips = np.array([1, 0, 0, 0, 1]), np.array([0.1, 0.2, 0.4, 0.5, 0.9]), cuts, 2
-    # Here a cheap miss changes the winner.
-    cheap = np.array([1, 0, 0, 1]), np.array([0.1, 0.2, 0.3, 0.9]), cuts[[0, 2]], 1
-    return [*drawn, tie, dips, cheap]
+    # The total costs are 3, 5, 4 and 2, so the first local minimum is not the lowest.
+    thresholds = np.array([0.05, 0.15, 0.35, 0.55])
+    two_minima = (
+        np.array([1, 0, 0, 0, 1]),
+        np.array([0.1, 0.2, 0.4, 0.5, 0.9]),
+        thresholds,
+        2,
+    )
+    # Here the low cost of a false negative changes which threshold is best.
+    cheap_misses = (
+        np.array([1, 0, 0, 1]),
+        np.array([0.1, 0.2, 0.3, 0.9]),
+        thresholds[[0, 2]],
+        1,
+    )
+    return [*drawn, tie, two_minima, cheap_misses]
 
 
 WRITE_THRESHOLD_SEARCH = Function(
@@ -456,25 +470,31 @@ WRITE_THRESHOLD_SEARCH = Function(
     mistakes=[
         Mistake(
             "returned the total cost",
-            _search_with(lambda candidates, bills: min(bills)),
+            _search_with(lambda candidates, total_costs: min(total_costs)),
             "That is the lowest total cost. Return the threshold that gives it.",
             credit=0.5,
         ),
         Mistake(
             "returned the position",
-            _search_with(lambda candidates, bills: np.argmin(bills)),
+            _search_with(lambda candidates, total_costs: np.argmin(total_costs)),
             "That is the best threshold's position in `candidates`, not its value.",
             credit=0.5,
         ),
         Mistake(
             "picked the most expensive",
-            _search_with(lambda candidates, bills: candidates[np.argmax(bills)]),
+            _search_with(
+                lambda candidates, total_costs: candidates[np.argmax(total_costs)]
+            ),
             "You pick the highest total cost. A cost, unlike a score, is better when "
             "low.",
         ),
         Mistake(
             "broke ties upward",
-            _search_with(lambda cuts, bills: cuts[np.equal(bills, min(bills))][-1]),
+            _search_with(
+                lambda thresholds, total_costs: thresholds[
+                    np.equal(total_costs, min(total_costs))
+                ][-1]
+            ),
             "When total costs are equal, you return the highest of their thresholds.",
             credit=0.75,
         ),
@@ -486,7 +506,7 @@ WRITE_THRESHOLD_SEARCH = Function(
         ),
         Mistake(
             "stopped at the first local minimum",
-            _search_with(_first_dip),
+            _search_with(_first_local_minimum),
             "You stop when the total cost stops falling. It can fall again further on.",
             credit=0.5,
         ),
@@ -498,13 +518,17 @@ WRITE_THRESHOLD_SEARCH = Function(
         ),
         Mistake(
             "swapped the costs",
-            lambda y, risk, cuts, cost: cheapest_threshold(y, risk, cuts, 1 / cost),
+            lambda y, risk, thresholds, cost: cheapest_threshold(
+                y, risk, thresholds, 1 / cost
+            ),
             "You charge `miss_cost` for false positives. A false negative is a "
             "positive row that is not flagged.",
         ),
         Mistake(
             "used the formula",
-            lambda y, risk, cuts, cost: cuts[abs(cuts - _break_even(1, cost)).argmin()],
+            lambda y, risk, thresholds, cost: thresholds[
+                abs(thresholds - _break_even(1, cost)).argmin()
+            ],
             "That is the candidate nearest to the formula's threshold. These "
             "probabilities may be wrong, so count each candidate's mistakes.",
         ),
@@ -550,7 +574,7 @@ def _fitted_model_cases(rng: np.random.Generator) -> list[tuple]:
     return [(model, X_test, y) for X_test in tests]
 
 
-MEND_ONE_POINT_CURVE = Function(
+FIX_ONE_POINT_CURVE = Function(
     name="mend-one-point-curve",
     title="Find the bug: a curve with one point",
     prompt="""
@@ -617,7 +641,7 @@ WORKBOOK = Workbook(
         COSTS_COUNTED_TWICE,
         WRITE_THRESHOLD_BILL,
         WRITE_THRESHOLD_SEARCH,
-        MEND_ONE_POINT_CURVE,
+        FIX_ONE_POINT_CURVE,
         CHEAPEST_DECISIONS,
     ],
 )

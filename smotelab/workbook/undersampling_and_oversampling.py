@@ -463,7 +463,7 @@ def _tied_cases(rng: np.random.Generator) -> list[tuple]:
     return cases
 
 
-MEND_AUC = Function(
+FIX_AUC = Function(
     name="mend-auc-by-pairs",
     title="Find the bug: a tree that looks too good",
     prompt="""
@@ -531,7 +531,7 @@ WORKBOOK = Workbook(
         PERFECT_ON_ITS_OWN_ROWS,
         WRITE_DROPPING,
         WRITE_COPYING,
-        MEND_AUC,
+        FIX_AUC,
         RANK_THE_PROTEINS,
     ],
 )

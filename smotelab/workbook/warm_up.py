@@ -1,4 +1,4 @@
-"""Lesson 00's one question. It is in no workbook, and leaves no mark on progress."""
+"""Lesson 00's one question. It is in no workbook, and is not recorded in progress."""
 
 from typing import Any
 

@@ -105,7 +105,8 @@ TABLES_FOR_A_MARGIN = Calculation(
         tables that gives a margin of at most {margin}?
     """,
     practice={"spread": 0.05, "margin": 0.012},
-    # A prime number of thousandths, so that the exact answer is never a whole number.
+    # The margin is a prime number of thousandths, so that the exact answer is never a
+    # whole number and always has to be rounded up.
     draw=lambda rng: {
         "spread": rng.choice([4, 5, 6, 8, 9, 10, 12]) / 100,
         "margin": rng.choice([7, 11, 13, 17, 19, 23]) / 1000,
@@ -367,7 +368,8 @@ def _choosing_cases(rng: np.random.Generator) -> list[tuple]:
     for n_tables, n_remedies in [(4, 3), (12, 6), (30, 9)]:
         ease = rng.uniform(0.3, 0.8, (n_tables, 1))
         validation, test = ease + rng.normal(0, 0.03, (2, n_tables, n_remedies))
-        validation[0, 0] = validation[0].max() + 0.01  # column 0 must win somewhere
+        # Column 0 must be the best choice for at least one table.
+        validation[0, 0] = validation[0].max() + 0.01
         cases.append((validation.round(6), test.round(6)))
     return cases
 

@@ -259,10 +259,11 @@ def recall_then_precision(
     return found / y.sum(), precision
 
 
-def _risk_cases(rng: np.random.Generator) -> list[tuple]:
+def _threshold_cases(rng: np.random.Generator) -> list[tuple]:
     cases = []
     for threshold in (0.3, 0.1, 0.5, 0.2, 0.95):
-        # One rare row sits on the threshold, and one is found at every other.
+        # At each threshold but the last, one minority row is exactly on the threshold
+        # and another is above it. At the last threshold, no row is flagged.
         rare = [min(threshold, 0.9), 0.85, *rng.uniform(0.05, 0.8, size=2)]
         common = [0.9, 0.7, 0.6, 0.55, *rng.uniform(0, 0.45, size=2)]
         order = rng.permutation(10)
@@ -298,7 +299,7 @@ WRITE_RECALL_PRECISION = Function(
         unrounded shares from 0 to 1. If nothing is flagged, give the precision as 0.
     """,
     solution=recall_then_precision,
-    cases=_risk_cases,
+    cases=_threshold_cases,
     from_scratch=True,
     hints=[
         "`risk > threshold` is an array of True and False. Its sum counts the Trues.",
@@ -378,7 +379,7 @@ def _balanced_down_the_columns(matrix: np.ndarray) -> float:
     return (right_on_rare + right_on_common) / 2
 
 
-MEND_BALANCED_ACCURACY = Function(
+FIX_BALANCED_ACCURACY = Function(
     name="mend-balanced-from-matrix",
     title="Find the bug: the clerk's score",
     prompt="""
@@ -449,7 +450,7 @@ WORKBOOK = Workbook(
         BALANCED_BY_HAND,
         TESTED_ON_A_BALANCED_MIX,
         WRITE_RECALL_PRECISION,
-        MEND_BALANCED_ACCURACY,
+        FIX_BALANCED_ACCURACY,
         FIND_DAMP_SOIL,
     ],
 )

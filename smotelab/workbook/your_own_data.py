@@ -129,7 +129,7 @@ THE_BEST_AVERAGE = Choice(
 def _costs(
     y: np.ndarray, flagged: np.ndarray, cost_false_alarm: float, cost_miss: float
 ) -> np.ndarray:
-    """Per 1,000 rows: the model's cost, flagging nobody's and flagging everybody's."""
+    """The cost per 1,000 rows of the model, of flagging nobody, and of flagging all."""
     policies = np.array([flagged, np.zeros_like(flagged), np.ones_like(flagged)])
     errors = np.where(y == 1, cost_miss * ~policies, cost_false_alarm * policies)
     return 1000 * errors.mean(axis=1)
@@ -247,7 +247,8 @@ def _last_rows(days: np.ndarray) -> np.ndarray:
 
 
 def _day_cases(rng: np.random.Generator) -> list[tuple]:
-    # Several rows share the day of the cut, so every way to find it agrees.
+    # Several rows have the day of the 75% quantile, so every method of calculating a
+    # quantile gives the same day.
     counts = [[4, 3, 5, 2, 5, 2, 1], [6, 5, 6, 6, 1, 2, 1], [9, 7, 3, 2, 8, 3, 2]]
     calendar = np.array([1, 2, 4, 5, 7, 30, 60]) + rng.integers(100)
     return [(rng.permutation(np.repeat(calendar, each)),) for each in counts]

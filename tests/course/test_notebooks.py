@@ -41,11 +41,12 @@ def test_every_cell_ran_in_order_without_complaint(path):
 def test_links_resolve(path):
     text = re.sub(r"```.*?```|`[^`\n]*`", "", prose(path), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", text)
-    assert [at for at in targets if not (path.parent / at).exists()] == []
+    assert [target for target in targets if not (path.parent / target).exists()] == []
     assert "![]" not in text
     if path.suffix == ".ipynb":  # a learner's copy holds these two folders alone
         tops = {
-            (path.parent / at).resolve().relative_to(ROOT).parts[0] for at in targets
+            (path.parent / target).resolve().relative_to(ROOT).parts[0]
+            for target in targets
         }
         assert tops <= {"notebooks", "exercises"}
 
@@ -100,8 +101,8 @@ def test_no_workbook_is_left_over():
 def test_a_changed_formula_turns_nbval_red(tmp_path):
     shutil.copytree(ROOT / "smotelab", tmp_path / "smotelab")
     formulas = tmp_path / "smotelab/formulas.py"
-    slip = "def undersampling_loss(*arguments, **options):\n    return 0.5\n"
-    formulas.write_text(formulas.read_text("utf-8") + slip, "utf-8")
+    wrong_formula = "def undersampling_loss(*arguments, **options):\n    return 0.5\n"
+    formulas.write_text(formulas.read_text("utf-8") + wrong_formula, "utf-8")
     # The kernel starts beside the notebook, so it imports the changed copy.
     shutil.copy(ROOT / "notebooks/07_a_target_other_than_balance.ipynb", tmp_path)
     command = [sys.executable, "-m", "pytest", "--nbval", "-x", "--ignore=smotelab"]

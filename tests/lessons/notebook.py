@@ -16,7 +16,7 @@ _DRAWING = re.compile(r"smotelab\.plots|matplotlib")
 
 
 def run(lesson, *cell_ids, seed=None, changes=None, names=None):
-    """The names that some cells of a lesson leave, or all its cells if none is named.
+    """Run some cells of a lesson, or all if none is named, and return the variables.
 
     A `seed` replaces each literal seed in the cells. `changes` maps other text to what
     replaces it, such as a smaller size, and each must be found. Nothing is drawn, and

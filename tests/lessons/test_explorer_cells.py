@@ -19,7 +19,7 @@ def split_at_the_explorer(number):
 
 
 def run(source, names):
-    """Run a cell among `names`, and give the explorer that it shows, if any."""
+    """Run a cell with the variables `names`. Return its explorer, if it shows one."""
     shown = []
     names["display"] = shown.append
     tree = ast.parse(source)
@@ -71,7 +71,8 @@ def test_lesson_13_says_what_to_run_until_its_model_is_fitted(capsys):
 def test_lesson_13s_explorer_and_figure_give_the_same_costs(monkeypatch):
     labels = []
     monkeypatch.setattr(
-        "smotelab.plots.marks.label", lambda ax, at, text, *_, **__: labels.append(text)
+        "smotelab.plots.marks.label",
+        lambda ax, point, text, *_, **__: labels.append(text),
     )
     above, source, _ = split_at_the_explorer("13")
     names = {}

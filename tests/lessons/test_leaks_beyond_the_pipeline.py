@@ -49,7 +49,7 @@ def test_on_yeast_k_makes_little_difference():
         assert by_amount.mean()[0.2] > by_amount.mean()[1.0]
 
 
-def test_on_noise_the_winner_beats_chance_only_on_the_rows_that_chose_it():
+def test_on_noise_the_best_setting_beats_chance_only_on_the_tuning_rows():
     cells = *PIPELINES, "04394195", "351f0dc5", "ten-tables", "3f5249b6"
     names = {"seed": 10, "GridSearchCV": GridSearchCV, "draw": MagicMock()}
     noise = run("17", *cells, names=names).noise

@@ -53,7 +53,7 @@ def test_the_forest_needs_a_weaker_correction_than_the_network(lesson):
     assert recall[2.0] < recall[0.0] < recall[1.0]
 
 
-def test_the_network_is_surer_than_the_forest(lesson):
+def test_the_network_is_more_confident_than_the_forest(lesson):
     of_forest = lesson.forest.predict_proba(lesson.X_test).max(axis=1)
     assert np.median(lesson.probability.max(axis=1)) > 0.9 > 0.7 > np.median(of_forest)
 

@@ -12,7 +12,7 @@ JUDGE = "KNeighborsClassifier(n_neighbors=5)"
 
 
 @pytest.mark.parametrize("judge", [JUDGE, "LogisticRegression()"])
-def test_strays_are_as_common_as_unusual_real_rows_in_other_clinics(judge):
+def test_synthetic_rows_lie_among_the_majority_as_often_as_real_rows_do(judge):
     changes = {"range(20)": "range(100, 140)", JUDGE: judge}
     names = {"draw": MagicMock(), "LogisticRegression": LogisticRegression}
     shares = run("08", *CLINICS, changes=changes, names=names).shares

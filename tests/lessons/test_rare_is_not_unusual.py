@@ -42,7 +42,8 @@ def tables():
 
 
 def test_path_lengths_agree_with_the_exact_means(pumps):
-    # A gap is split if it is the first to be hit of those between it and the row.
+    # An interval between two neighbouring values is split on the way to a row if it is
+    # chosen before every interval between it and that row.
     exact = {78: 1 + 2 / 18 + 1 / 19 + 1 / 20, 60: 1 + 1 / 2 + 1 + 16 / 18}
     five = np.array([[58], [59], [60], [62], [78]])
     for value, mean in exact.items():
@@ -92,7 +93,7 @@ def test_labels_also_win_at_the_top_of_the_list(tables):
 
 
 def test_the_small_forest_gives_most_rows_a_probability_of_zero(tables):
-    # The contest ends on vowel, and `scores` are those of its last method.
+    # The comparison ends with the vowel table, so `scores` are its last method's.
     assert tables.method == "random forest, 10"
     assert np.mean(tables.scores == 0) > 0.5
 

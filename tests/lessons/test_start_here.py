@@ -1,4 +1,4 @@
-"""Lesson 00: the warm-up explains slips, and leaves no mark on progress."""
+"""Lesson 00: the warm-up explains mistakes, and is not recorded in progress."""
 
 import pytest
 

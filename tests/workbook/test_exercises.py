@@ -1,8 +1,9 @@
 """What must hold for every exercise.
 
-`answers/` has a file for each workbook module. Its `RIGHT` maps every code exercise
-to answers written unlike the solution (for a lab, functions of `X, y, X_new`);
- its optional `WRONG`, to unforeseen errors.
+`answers/` has a file for each workbook module. Its `RIGHT` maps each code exercise to
+right answers that are written differently from the solution. For a lab, these are
+functions of `X, y, X_new`. Its optional `WRONG` has wrong answers that are not among
+the exercise's known mistakes.
 """
 
 import json
@@ -28,14 +29,19 @@ from smotelab.workbook import WORKBOOKS
 from tools.workbooks import lessons
 
 EXERCISES = [exercise for book in WORKBOOKS for exercise in book.exercises]
-ANSWERS = [runpy.run_path(at) for at in Path(__file__).parent.glob("answers/*.py")]
-RIGHT = {name: fs for file in ANSWERS for name, fs in file["RIGHT"].items()}
-WRONG = {name: fs for file in ANSWERS for name, fs in file.get("WRONG", {}).items()}
+ANSWERS = [runpy.run_path(path) for path in Path(__file__).parent.glob("answers/*.py")]
+RIGHT = {name: answers for file in ANSWERS for name, answers in file["RIGHT"].items()}
+WRONG = {
+    name: answers for file in ANSWERS for name, answers in file.get("WRONG", {}).items()
+}
 MORE_SEEDS = int(os.environ.get("SMOTELAB_SEED_FACTOR", "1"))
 
 
 def each(*kinds):
-    """The project is too slow for these tests, and has test_project.py."""
+    """Run a test on each exercise of these kinds, except the slow project.
+
+    test_project.py tests the project.
+    """
     chosen = [
         (book, exercise)
         for book in WORKBOOKS
@@ -48,7 +54,7 @@ def each(*kinds):
 
 @pytest.fixture(scope="module", autouse=True)
 def fit_each_answer_once():
-    """Several tests judge the same answers to a lab, and fitting takes their time."""
+    """Cache the labs' answers and reports, since fitting takes most of the time."""
     answer_by, probe = Lab.answer_by, LabProbe.__call__
     answers, reports = {}, {}
 
@@ -72,7 +78,7 @@ def fit_each_answer_once():
 
 @cache
 def lab_variants(name):
-    """As homework deals them: a split on which a mistake would pass is drawn again."""
+    """The splits that homework could use: those on which no known mistake passes."""
     [lab] = [exercise for exercise in EXERCISES if exercise.name == name]
     drawn = [lab.parameters(seed) for seed in range(3 * MORE_SEEDS)]
     sound = [parameters for parameters in drawn if not fault_in(lab, parameters)]
@@ -238,7 +244,7 @@ def test_any_exercises_can_share_a_notebook():
 
 
 def test_the_course_has_enough_exercises_and_a_third_are_code():
-    assert [book.lesson for book in WORKBOOKS] == [at.stem for at in lessons()[1:]]
+    assert [book.lesson for book in WORKBOOKS] == [path.stem for path in lessons()[1:]]
     for books, least in ((WORKBOOKS[:12], 55), (WORKBOOKS[12:], 45)):
         exercises = [exercise for book in books for exercise in book.exercises]
         code = sum(

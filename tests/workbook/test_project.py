@@ -43,7 +43,7 @@ def recorded():
 
 @pytest.fixture(scope="module")
 def solved():
-    """The names that the worked solution leaves."""
+    """The variables that exist after the worked solution has run."""
     names = {}
     exec(PROJECT.solution_code(PROJECT.parameters()), names)
     return names
@@ -58,7 +58,7 @@ def held_out():
 
 @pytest.fixture(scope="module")
 def by_lookup(recorded):
-    """A sound answer with no model, and quick: a table of rates, times yesterday's."""
+    """A quick, valid answer with no model: past rates times yesterday's rate."""
     X, y = recorded
     rates = y.groupby(X["carrier"]).mean()
 
@@ -71,7 +71,7 @@ def by_lookup(recorded):
 
 
 def cost_of(booked, y):
-    """Written apart from the judge's own sum."""
+    """The total cost, calculated independently of the judge."""
     return np.where(booked, 100, 4_000 * y).sum() / (4_000 * y.sum())
 
 
@@ -82,7 +82,7 @@ def test_the_worked_solution_is_the_strong_baseline(solved, held_out):
     cost = cost_of(solved["book"](solved["final_model"], mornings), cancelled)
     assert verdict.figures["cost"] == round(cost, 2)
     assert cost == pytest.approx(BOOSTING, abs=0.01)
-    assert 3 <= verdict.figures["full_days"] <= 46  # the budget binds, on some days
+    assert 3 <= verdict.figures["full_days"] <= 46  # some days use the whole budget
 
     memo = " ".join(MEMO.explanation.split())
     unaided = 4_000 * cancelled.sum() / 1e6
@@ -160,7 +160,7 @@ def test_a_function_that_changes_with_time_is_not_taken_for_a_leak(by_lookup):
     assert judge(cautious_later).status == "correct"
 
 
-def refuses_gaps(today):
+def refuses_missing_values(today):
     return top(today["visibility"].astype(int))
 
 
@@ -169,7 +169,7 @@ def refuses_gaps(today):
     [
         (lambda today: top(today["dep_time"].isna()), findings.LEAKS["departure"]),
         (lambda today: today["tailnum"].isna(), findings.LEAKS["tail number"]),
-        (refuses_gaps, findings.LEAKS["weather"]),
+        (refuses_missing_values, findings.LEAKS["weather"]),
         (lambda today: top(today["distance"], 401), findings.OVER_BUDGET),
         (lambda today: top(-today["distance"], 5), findings.TOO_FEW),
         # Different at each call, which must not look like a leak.
@@ -248,7 +248,7 @@ print(check({PROJECT.name!r}, (lambda today: [0] * len(today), 1)))"""
 
     assert "same answer as try 1" in check(nothing, 1.0)
     assert "try" not in check(lambda today: nothing(today) + 1, 1.0)  # over the budget
-    # A new estimate for a cost that has been seen is a new look.
+    # Changing the estimate after seeing the cost counts as another try.
     assert "This was try 2. Your tries cost 1.00, 1.00." in check(nothing, 0.9)
     assert "Tries so far: 2" in check(nothing, 1)
 
@@ -260,4 +260,6 @@ print(check({PROJECT.name!r}, (lambda today: [0] * len(today), 1)))"""
 
 def test_no_exam_asks_for_the_project():
     places = [place for exam in EXAMS.values() for place in exam.places]
-    assert not any({PROJECT.name, MEMO.name} & set(at.exercises) for at in places)
+    assert not any(
+        {PROJECT.name, MEMO.name} & set(question.exercises) for question in places
+    )

@@ -1,8 +1,8 @@
-"""Each Calculation against an answer worked from its practice question alone.
+"""Check each Calculation against an answer that was worked out from its prompt.
 
 The other tests compare a solution with itself, so only these notice a wrong formula.
-Put a new answer in `WORKED`, in its file in `answers/`. Work it from the prompt: never
-copy it from the solution's output.
+Put a new answer in `WORKED`, in its file in `answers/`. Work it out from the practice
+question's prompt, and never copy it from the solution's output.
 """
 
 import runpy
@@ -14,9 +14,11 @@ from smotelab.checking import Calculation
 from smotelab.workbook import WORKBOOKS, warm_up
 
 ANSWERS = [
-    runpy.run_path(at) for at in sorted(Path(__file__).parent.glob("answers/*.py"))
+    runpy.run_path(path) for path in sorted(Path(__file__).parent.glob("answers/*.py"))
 ]
-WORKED = {name: at for file in ANSWERS for name, at in file.get("WORKED", {}).items()}
+WORKED = {
+    name: value for file in ANSWERS for name, value in file.get("WORKED", {}).items()
+}
 EXERCISES = [exercise for book in WORKBOOKS for exercise in book.exercises]
 CALCULATIONS = {
     exercise.name: exercise

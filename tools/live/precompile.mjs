@@ -1,6 +1,6 @@
 // node precompile.mjs FOLDER PACKAGE...
-// Compiles each module that a kernel imports on its way to a workbook's first verdict.
-// That takes Pyodide's own Python. A compiled file is ignored if its source changes.
+// Compiles each module that a kernel imports before it checks its first answer.
+// That needs Pyodide's own Python. A compiled file is ignored if its source changes.
 import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
@@ -8,7 +8,8 @@ const [folder, ...packages] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(`${folder}/pyodide.mjs`));
 const pyodide = await loadPyodide({ indexURL: `${folder}/`, stdout() {}, packages });
 pyodide.FS.writeFile("/tmp/python_stdlib.zip", readFileSync(`${folder}/python_stdlib.zip`));
-// Each import would first ask the page for the learner's folder. kernel.py undoes this.
+// Otherwise each import first searches the learner's folder, which is a request to the
+// page. smotelab/browser/kernel.py turns that search on again.
 pyodide.globals.set(
   "skip_learner_folder",
   `import sys

@@ -36,12 +36,17 @@ def faults_in(visit: Visit, path: str) -> list[str]:
         if cell["cell_type"] != "code" or not source_of(cell).strip():
             continue
         outputs = cell["outputs"]
-        errors = ["\n".join(at["traceback"]) for at in outputs if "traceback" in at]
+        errors = [
+            "\n".join(output["traceback"])
+            for output in outputs
+            if "traceback" in output
+        ]
         if errors or not cell["execution_count"]:
             return [*faults, f"{cell['id']}: {''.join(errors) or 'did not run'}"]
         if "solutions/" in path and re.search(r"^check\(", source_of(cell), re.M):
             shown = [
-                "".join(at.get("data", {}).get("text/plain", "")) for at in outputs
+                "".join(output.get("data", {}).get("text/plain", ""))
+                for output in outputs
             ]
             if not any(text.startswith("Correct.") for text in shown):
                 faults.append(f"{cell['id']}: {''.join(shown)}")
@@ -49,7 +54,9 @@ def faults_in(visit: Visit, path: str) -> list[str]:
 
 
 def main(parts: list[str]) -> int:
-    paths = [at for at in course_files() if any(part in at for part in parts or [""])]
+    paths = [
+        path for path in course_files() if any(part in path for part in parts or [""])
+    ]
     n_failed = 0
     # Under a sub-path, as on GitHub Pages.
     with served(ROOT / "build") as address:

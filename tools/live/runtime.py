@@ -34,12 +34,13 @@ LOCK = "pyodide-lock.json"
 
 _CORE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"]
 _SCRYPT, _ZIP = "scrypt-js@3.0.1", "fflate@0.8.2"
-# PyPI has no browser build of Pyodide's own version, which the published site uses.
+# The published site uses Pyodide's own NumPy. PyPI has no browser build of that
+# version, so the offline site uses this one.
 _OFFLINE_NUMPY = "2.6.0"
 _KERNEL_WHEELS = ["ipykernel", "piplite", "pyodide-kernel"]  # JupyterLite's own
-_KERNEL_NEEDS = ["comm", "ipython", "micropip", "numpy"]
-AT_START = [*_KERNEL_WHEELS, *_KERNEL_NEEDS, "jedi", "smotelab", "precompiled"]
-# The first two are the page's half of ipywidgets. Only `grade` imports the last.
+_KERNEL_DEPENDENCIES = ["comm", "ipython", "micropip", "numpy"]
+AT_START = [*_KERNEL_WHEELS, *_KERNEL_DEPENDENCIES, "jedi", "smotelab", "precompiled"]
+# The first two are the JavaScript side of ipywidgets. Only `grade` imports the last.
 _NEVER_IMPORTED = {"jupyterlab-widgets", "widgetsnbextension", "nbformat"}
 
 Packages = dict[str, dict[str, Any]]
@@ -97,11 +98,11 @@ def _needed_in_a_browser(requirements: Iterable[str], python: str) -> list[str]:
     return sorted(names - _NEVER_IMPORTED)
 
 
-def _with_their_needs(names: Iterable[str], packages: Packages) -> set[str]:
+def _with_dependencies(names: Iterable[str], packages: Packages) -> set[str]:
     return {
         found
         for name in names
-        for found in (name, *_with_their_needs(packages[name]["depends"], packages))
+        for found in (name, *_with_dependencies(packages[name]["depends"], packages))
     }
 
 
@@ -114,7 +115,7 @@ def _imports(name: str, modules: Mapping[str, list[str]]) -> list[str]:
 
 
 def _entry(name: str, path: Path, **more: Any) -> dict[str, Any]:
-    """Of the lock file, for a file that lies beside it."""
+    """The lock file's entry for a package whose file is in the same folder."""
     return {
         "name": name,
         "version": "0",
@@ -129,7 +130,7 @@ def _entry(name: str, path: Path, **more: Any) -> dict[str, Any]:
 
 
 def _write(folder: Path, name: str, content: bytes) -> Path:
-    """With a hash in its name, so that no browser's cache mixes two releases."""
+    """Write a file with a hash in its name, so that caches cannot mix two releases."""
     stem, suffix = name.split(".")
     path = folder / f"{stem}-{sha256(content).hexdigest()[:12]}.{suffix}"
     path.write_bytes(content)
@@ -157,7 +158,10 @@ def _add_the_package(folder: Path, packages: Packages) -> None:
 
 
 def _add_libraries(folder: Path, lock: dict[str, Any], wanted: list[str]) -> set[str]:
-    """Add what Pyodide lacks, and copy what the site itself serves. Those names."""
+    """Add the libraries that Pyodide lacks to `lock`.
+
+    Copy the wheels that the site serves itself into `folder`, and return their names.
+    """
     packages, info = lock["packages"], lock["info"]
     constraints = (ROOT / "constraints.txt").read_text()
     pins = dict(re.findall(r"^([\w-]+)==(\S+)", constraints, re.MULTILINE))
@@ -174,11 +178,13 @@ def _add_libraries(folder: Path, lock: dict[str, Any], wanted: list[str]) -> set
                 "depends": needs,
             }
             wheels[name], wanted = wheel, wanted + needs
-    offline = _with_their_needs([*_KERNEL_NEEDS, "anywidget"], packages)
+    offline = _with_dependencies([*_KERNEL_DEPENDENCIES, "anywidget"], packages)
     wheels |= _from_pypi({name: packages[name]["version"] for name in offline}, info)
     own = distribution("jupyterlite-pyodide-kernel").files
     for name in _KERNEL_WHEELS:
-        [wheel] = [at for at in own if at.match(f"{name.replace('-', '_')}-*.whl")]
+        [wheel] = [
+            file for file in own if file.match(f"{name.replace('-', '_')}-*.whl")
+        ]
         wheels[name] = wheel.locate()
         packages[name] = {"version": wheel.name.split("-")[1]}
     for name, wheel in wheels.items():
@@ -188,7 +194,7 @@ def _add_libraries(folder: Path, lock: dict[str, Any], wanted: list[str]) -> set
 
 
 def _precompile(folder: Path) -> Path:
-    """Python would otherwise compile all that it imports, each time a kernel starts."""
+    """Compile the modules now, so that a kernel need not each time that it starts."""
     script = Path(__file__).with_name("precompile.mjs")
     names = [name for name in AT_START if name != "precompiled"]
     subprocess.run(["node", script, folder, *names], check=True)
@@ -199,7 +205,10 @@ def _precompile(folder: Path) -> Path:
 
 
 def add_course(folder: Path, source: Path) -> None:
-    """The notebooks as `smotelab start` hands them out. Their hash is the release."""
+    """Add the notebooks, as `smotelab start` copies them, in one JSON file.
+
+    The hash in the file's name identifies the release.
+    """
     with tempfile.TemporaryDirectory() as scratch:
         copy = copy_course(Path(scratch), source).folder
         notebooks = {
@@ -212,7 +221,10 @@ def add_course(folder: Path, source: Path) -> None:
 
 
 def build(folder: Path, source: Path, *, published: bool) -> None:
-    """The published site is the offline one, with links to the rest of Pyodide."""
+    """Build the runtime in `folder`.
+
+    The published site has the offline site's files, and links to Pyodide's other ones.
+    """
     DOWNLOADS.mkdir(parents=True, exist_ok=True)
     folder.mkdir(parents=True)
     pyodide = f"pyodide@{PYODIDE_VERSION}"
@@ -228,7 +240,7 @@ def build(folder: Path, source: Path, *, published: bool) -> None:
     libraries = _needed_in_a_browser(project["dependencies"], lock["info"]["python"])
     own_numpy = packages["numpy"]
     packages["numpy"] = own_numpy | {"version": _OFFLINE_NUMPY}
-    served = _add_libraries(folder, lock, [*_KERNEL_NEEDS, *libraries])
+    served = _add_libraries(folder, lock, [*_KERNEL_DEPENDENCIES, *libraries])
     on_import = {
         module: name for name in libraries for module in packages[name]["imports"]
     }
@@ -236,7 +248,7 @@ def build(folder: Path, source: Path, *, published: bool) -> None:
         lock["packages"] = packages = {
             name: packages[name]
             for name in sorted(served)
-            if _with_their_needs([name], packages) <= served
+            if _with_dependencies([name], packages) <= served
         }
     _add_the_package(folder, packages)
     # JupyterLite insists on a package of this name. Tab completion works without it.
@@ -247,13 +259,16 @@ def build(folder: Path, source: Path, *, published: bool) -> None:
     }
     packages["smotelab"]["tool"] = {
         "on_import": on_import | {"smotelab.datasets": "smotelab-tables"},
-        **{at: _write(folder, f"{at}.js", code).name for at, code in scripts.items()},
+        **{
+            script: _write(folder, f"{script}.js", code).name
+            for script, code in scripts.items()
+        },
     }
     for package, name in [(_SCRYPT, "LICENSE.txt"), (_ZIP, "LICENSE")]:
         (folder / f"{package}-licence.txt").write_bytes(_from_npm(package, name))
     (folder / LOCK).write_text(json.dumps(lock))
     packages["precompiled"] = _entry("precompiled", _precompile(folder))
-    if published:  # the one that its SciPy was built with
+    if published:  # use the NumPy that Pyodide's SciPy was built with
         (folder / packages["numpy"]["file_name"]).unlink()
         packages["numpy"] = own_numpy
     (folder / LOCK).write_text(json.dumps(lock))

@@ -30,7 +30,7 @@ _STARTUP = (
 
 
 def link_to(notebook: str) -> str:
-    """From the top of the site."""
+    """The notebook's address, relative to the top of the site."""
     return f"{LIVE}/lab/index.html?path={notebook}"
 
 
@@ -47,13 +47,14 @@ def _settings(published: bool) -> dict:
         "appName": "smotelab",
         "showLoadingIndicator": True,
         "exposeAppInBrowser": True,  # for tools/live/visit.py
-        # Each tab that came back with the page would start a Python of its own.
+        # Do not restore open tabs after a reload: each would start its own Python.
         "enableMemoryStorage": True,
         "workspacesStorageDrivers": ["memoryStorageDriver"],
         "contentsStorageDrivers": ["asyncStorage"],  # never memory, which loses work
         "disabledExtensions": [
             "@jupyterlite/application-extension:opener",  # plugin.js does this
-            "@jupyterlab/apputils-extension:splash",  # it takes an upgrade for a fault
+            # It would report the wait during an upgrade as a failure to load.
+            "@jupyterlab/apputils-extension:splash",
         ],
         "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": kernel},
         "settingsOverrides": {

@@ -12,7 +12,7 @@ from typing import Any
 
 from playwright.sync_api import Page, expect, sync_playwright
 
-from tools.lab import PATIENCE, Notebooks
+from tools.lab import TIMEOUT_MS, Notebooks
 from tools.live.site import link_to
 
 _NO_OTHER_MACHINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
@@ -38,7 +38,7 @@ _WATCH_STORAGE = """([path, text]) => {
 
 
 class Files(SimpleHTTPRequestHandler):
-    """With GitHub Pages' ten minutes of caching, and no header for shared memory."""
+    """Serves files as GitHub Pages does: cached for ten minutes, no shared memory."""
 
     def send_response(self, code: int, message: str | None = None) -> None:
         super().send_response(code, message)
@@ -56,7 +56,7 @@ class _Server(ThreadingHTTPServer):
 
 @contextmanager
 def served(folder: Path, handler: type = Files) -> Iterator[str]:
-    """The address of `folder`, with no slash at its end."""
+    """Serve `folder`, and yield its address, with no slash at the end."""
     with _Server(("127.0.0.1", 0), partial(handler, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
@@ -85,12 +85,12 @@ class Visit(Notebooks):
         self.wait_for(path)
 
     def wait_until_saved(self, text: str) -> None:
-        """For the stored notebook to hold `text`, with nobody asking it to save."""
+        """Wait until autosave has stored the notebook with `text` in it."""
         self.page.evaluate(_WATCH_STORAGE, [self.path, text])
         self.wait_until("isStored")
 
     def python(self, code: str) -> str:
-        """Run code in the kernel of the notebook in front. What it printed."""
+        """Run code in the active notebook's kernel, and return what it printed."""
         self.page.evaluate(_RUN, code)
         self.wait_until("reply")
         reply = self.page.evaluate("reply")
@@ -99,7 +99,7 @@ class Visit(Notebooks):
         return reply["printed"]
 
     def cells(self) -> list[dict[str, Any]]:
-        """Of the notebook in front, with their outputs."""
+        """The active notebook's cells, with their outputs."""
         shown = "jupyterapp.shell.currentWidget.context.model.toString()"
         return json.loads(self.page.evaluate(shown))["cells"]
 
@@ -113,7 +113,7 @@ class Visit(Notebooks):
 
 @contextmanager
 def browser(site: str, profile: Path, *, online: bool = False) -> Iterator[Visit]:
-    """Chromium, with its data in `profile`. Offline, it finds no other machine."""
+    """Chromium, with its data in `profile`. Offline, it reaches no other host."""
     with sync_playwright() as playwright:
         context = playwright.chromium.launch_persistent_context(
             profile,
@@ -121,8 +121,8 @@ def browser(site: str, profile: Path, *, online: bool = False) -> Iterator[Visit
             args=[] if online else [_NO_OTHER_MACHINE],
             viewport={"width": 1280, "height": 900},
         )
-        context.set_default_timeout(PATIENCE)
-        expect.set_options(timeout=PATIENCE)
+        context.set_default_timeout(TIMEOUT_MS)
+        expect.set_options(timeout=TIMEOUT_MS)
         requests: list[str] = []
         context.on("request", lambda request: requests.append(request.url))
         try:

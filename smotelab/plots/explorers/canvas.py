@@ -1,7 +1,7 @@
-"""A small SVG surface. It is redrawn on every move, which matplotlib is too slow for.
+"""A small SVG canvas. matplotlib is too slow to redraw on every move of a slider.
 
-Ink is `currentColor`, so a picture follows the notebook's light or dark theme. Points
-are opaque: the course's colours are clear on both themes only at full strength.
+Text and lines use `currentColor`, so they follow the notebook's light or dark theme.
+Points are opaque, because transparent colours are not clear on both themes.
 """
 
 from collections.abc import Mapping, Sequence
@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 WIDTH = 660
 INK = "currentColor"
 
-# Outlines of the course's markers, as moves from the point that they mark.
+# The outline of each marker, as an SVG path relative to the point that it marks.
 _MARKERS = {
     "o": "m-{r} 0a{r} {r} 0 1 0 {d} 0a{r} {r} 0 1 0 -{d} 0",
     "^": "m0 -{r}l{r} {d}h-{d}z",
@@ -39,19 +39,23 @@ class Canvas:
         self._parts.append(f'<path d="{outline}" {" ".join(settings)}/>')
 
     def points(
-        self, at: ArrayLike, kind: Mapping[str, Any], radius: float = 5, **look: Any
+        self,
+        positions: ArrayLike,
+        kind: Mapping[str, Any],
+        radius: float = 5,
+        **look: Any,
     ) -> None:
         marker = _MARKERS[kind["marker"]].format(r=radius, d=2 * radius)
         outline = "".join(
-            f"M{x:.1f} {y:.1f}{marker}" for x, y in np.reshape(at, (-1, 2))
+            f"M{x:.1f} {y:.1f}{marker}" for x, y in np.reshape(positions, (-1, 2))
         )
         width = radius / 2 if kind["marker"] == "X" else 0
         paint = {"fill": kind["color"], "stroke": kind["color"], "stroke_width": width}
         self._path(outline, **paint | look)
 
-    def rings(self, at: ArrayLike, radius: float = 11) -> None:
+    def rings(self, positions: ArrayLike, radius: float = 11) -> None:
         ring = {"marker": "o", "color": INK}
-        self.points(at, ring, radius, fill="none", stroke_width=1.5)
+        self.points(positions, ring, radius, fill="none", stroke_width=1.5)
 
     def lines(self, starts: ArrayLike, ends: ArrayLike, **look: Any) -> None:
         pairs = np.hstack(np.broadcast_arrays(np.atleast_2d(starts), ends))

@@ -16,7 +16,7 @@ from smotelab.sampling import SMOTE
 def walk_lambda(
     x: ArrayLike, neighbour: ArrayLike, names: Sequence[str], start: float = 0.4
 ) -> Explorer:
-    """Walk λ from `x` to `neighbour`. The picture shows the first and last columns."""
+    """Slide λ from `x` to `neighbour`. The picture shows the first and last columns."""
     ends = np.array([x, neighbour], dtype=float)
     shown = [0, -1]
 
@@ -25,12 +25,12 @@ def walk_lambda(
         canvas = Canvas(290)
         around = ends[:, shown] + 0.15 * (ends - ends[::-1])[:, shown]
         place = Frame(canvas, around, [names[0], names[-1]])
-        (first, second), at = place(ends[:, shown]), place(new[shown])
+        (first, second), new_position = place(ends[:, shown]), place(new[shown])
         canvas.legend({"real": MINORITY, "synthetic": SYNTHETIC})
         canvas.lines(first, second, stroke_dasharray="5 4", opacity=0.6)
-        canvas.lines(first, at, stroke=GREEN, stroke_width=3)
+        canvas.lines(first, new_position, stroke=GREEN, stroke_width=3)
         canvas.points([first, second], MINORITY, 8)
-        canvas.points(at, SYNTHETIC, 7)
+        canvas.points(new_position, SYNTHETIC, 7)
         canvas.text(first[0], first[1] - 15, "parent")
         canvas.text(second[0], second[1] + 26, "neighbour")
         sentence = f"{spell_row(ends[0])} + {lam:g} × {spell_row(ends[1] - ends[0])}"

@@ -17,7 +17,7 @@ _RING = {"marker": "o", "color": INK, "look": {"fill": "none", "stroke_width": 1
 
 
 def switch_leak(X: ArrayLike, y: ArrayLike, names: Sequence[str]) -> Explorer:
-    """Show each fold's training rows, and tie them to any parent that is held out.
+    """Show each fold's training rows, with a line to each parent that is held out.
 
     `X` has two columns, and the rare class of `y` is 1, with ten rows or more.
     """

@@ -13,7 +13,7 @@ const NOTICES = {
     "Waiting for Python. If another cell is running, the picture will follow the " +
     "controls when that cell ends. If none is, run this cell again.",
 };
-const PATIENCE = 1000; // milliseconds without an answer before we say that we wait
+const NOTICE_DELAY = 1000; // milliseconds without an answer before the "waiting" notice
 // After any of these, the Python process that drew the explorer is gone.
 const ENDINGS = ["restarting", "autorestarting", "starting", "terminating", "dead"];
 
@@ -68,7 +68,7 @@ function radios({ label, options, readings }, move) {
 }
 
 // Calls `report` with "stopped" or "unreachable", or with null once a lost connection
-// is back. Gives a function that ends the watch.
+// is back. Returns a function that stops the watching.
 function watch(kernel, report) {
   let ended = false;
   const update = () => {
@@ -129,7 +129,8 @@ export default () => {
     const awaitAnswer = () => {
       clearTimeout(timer);
       if (answered()) {
-        // Only now: an answer to an earlier move would pull back a slider in mid-drag.
+        // Update the controls only after the latest move is answered. An answer to an
+        // earlier move would pull the slider back while it is being dragged.
         showControls();
         waiting = false;
         showTrouble();
@@ -137,7 +138,7 @@ export default () => {
         timer = setTimeout(() => {
           waiting = true;
           showTrouble();
-        }, PATIENCE);
+        }, NOTICE_DELAY);
       }
     };
     const showScene = () => {

@@ -11,10 +11,11 @@ from IPython.display import display
 
 from smotelab.plots.explorers.canvas import Canvas
 
-# A saved notebook keeps a reference to its widget, but the widget ends with its kernel.
-# JupyterLab then writes "model not found", and adds the class `jupyter-widgets` to the
-# output itself. No script of ours runs there, so this style swaps that for our notice.
-# An untrusted notebook shows neither a widget nor a style, only the widget's fallback.
+# A saved notebook refers to its widget, but the widget is lost when the kernel stops.
+# JupyterLab then shows "model not found", and adds the class `jupyter-widgets` to the
+# output. Our JavaScript does not run there, so this CSS hides that message and shows
+# our notice. An untrusted notebook shows neither widgets nor CSS, only the widget's
+# fallback text.
 _WHEN_NOT_FOUND = """<style>
 .jp-OutputArea-child:has(> .jp-OutputArea-output.jupyter-widgets):has(
   + * .smotelab-not-running) { display: none; }

@@ -53,7 +53,8 @@ def review_balanced(calls: Sequence[Call]) -> str | None:
         if (positions(X, rows) >= 0).all():
             return NO_SCALER
         scaled = standardise(X, X)
-        # Scaling again after SMOTE is needless, but it changes no pair.
+        # Scaling again after SMOTE is not needed, but it changes no neighbours, so it
+        # is accepted.
         scaled_last = is_standard(rows)
         if not scaled_last and (positions(scaled, rows) < 0).any():
             return "The features should be standardised, using all of `X_train`."

@@ -1,6 +1,8 @@
-"""Judges of cross-validation, which read the rows that a `RecordingClassifier` saw.
+"""The parts that every judge of a cross-validation needs.
 
-They never look at code, so a pipeline and a hand-written loop are the same to them.
+The learner's function is given a `RecordingClassifier`, which records the rows that it
+is fitted on and the rows that it predicts. The judges read only that record, so they
+treat a pipeline and a hand-written loop alike.
 """
 
 from dataclasses import dataclass
@@ -33,8 +35,9 @@ def traceable_table(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Rows for the labels `y` that can be recognised after any scaling of columns.
 
-    A quarter of the majority sits at each end of each column's range. So every
-    training fold holds both ends, and they show how the column was scaled.
+    A quarter of the majority rows have each column's minimum, and a quarter its
+    maximum. So every training fold contains both values, and what they have become
+    shows how the column was scaled.
     """
     X = rng.uniform(-1, 1, size=(len(y), 2))
     X[y == 1] = rng.normal(loc=0.4, scale=0.7, size=(y.sum(), 2))
@@ -55,17 +58,19 @@ OTHER_MEASURES = {
 
 @dataclass(frozen=True)
 class Round:
-    """One fit and the predictions that followed, traced back to the table."""
+    """One round of cross-validation: a fit and the predictions that followed it."""
 
     fitted: np.ndarray  # as the model saw them
     labels: np.ndarray
     sources: np.ndarray  # each fitted row's position in the table; -1 if synthetic
     synthetic: np.ndarray  # in the table's units
-    rare: np.ndarray  # the real rare rows that were fitted, in the table's units
+    minority: (
+        np.ndarray
+    )  # the real minority rows that were fitted, in the table's units
     scaled_table: np.ndarray  # the whole table, in the model's units
     held_out: np.ndarray
     flagged: dict[int, bool]  # for each real row that was predicted
-    saw_strange_rows: bool  # predicted rows that are neither real nor fitted
+    predicted_unknown_rows: bool  # rows that are neither real nor in `fitted`
 
     def decisions(self) -> np.ndarray:
         """For each held-out row, whether it was flagged."""
@@ -84,7 +89,7 @@ def _trace(X: np.ndarray, y: np.ndarray, fit: dict, predictions: list[dict]) -> 
     scale = np.ptp(seen, axis=0) / np.ptp(true, axis=0)
     shift = seen.min(axis=0) - scale * true.min(axis=0)
     asked = np.vstack([numbers(each["predict"]) for each in predictions])
-    risks = np.concatenate([numbers(each["risk"]) for each in predictions])
+    probabilities = np.concatenate([numbers(each["risk"]) for each in predictions])
     sources = positions((fitted - shift) / scale, X)
     if (sources[labels == 0] < 0).any():
         raise unmatched
@@ -94,16 +99,22 @@ def _trace(X: np.ndarray, y: np.ndarray, fit: dict, predictions: list[dict]) -> 
         labels=labels,
         sources=sources,
         synthetic=(fitted[sources < 0] - shift) / scale,
-        rare=X[np.intersect1d(sources, np.flatnonzero(y == 1))],
+        minority=X[np.intersect1d(sources, np.flatnonzero(y == 1))],
         scaled_table=X * scale + shift,
         held_out=np.setdiff1d(np.arange(len(X)), sources),
-        flagged={at: r > 0.5 for at, r in zip(found, risks, strict=True) if at >= 0},
-        saw_strange_rows=bool(((found < 0) & (positions(asked, fitted) < 0)).any()),
+        flagged={
+            row: probability > 0.5
+            for row, probability in zip(found, probabilities, strict=True)
+            if row >= 0
+        },
+        predicted_unknown_rows=bool(
+            ((found < 0) & (positions(asked, fitted) < 0)).any()
+        ),
     )
 
 
 def trace_folds(call: Call) -> list[Round]:
-    """The call's arguments must begin with the model, X and y."""
+    """The rounds that a call ran. Its arguments must begin with the model, X and y."""
     _, X, y, *_ = call.arguments
     fits: list[tuple[dict, list[dict]]] = []
     for record in call.seen:
@@ -120,17 +131,17 @@ def trace_folds(call: Call) -> list[Round]:
 
 
 def resampling_fault(rounds: list[Round]) -> str | None:
-    strange = any(each.saw_strange_rows for each in rounds)
+    has_unknown_rows = any(each.predicted_unknown_rows for each in rounds)
     for each in rounds:
         if not len(each.held_out):
             return TRAINED_ON_ALL
         if not len(each.synthetic):
             return NO_SMOTE
-        if smallest_k(each.synthetic, each.rare) == np.inf:
-            return RESAMPLED_FIRST if strange else SCORED_REAL_ROWS
+        if smallest_k(each.synthetic, each.minority) == np.inf:
+            return RESAMPLED_FIRST if has_unknown_rows else SCORED_REAL_ROWS
     if not all(each.flagged for each in rounds):
         return OTHER_SCALE
-    if strange:
+    if has_unknown_rows:
         return RESAMPLED_VALIDATION
     if any(each.labels.mean() != 0.5 for each in rounds):
         return "The training rows are no longer balanced. Keep SMOTE's target of 1:1."
@@ -138,8 +149,11 @@ def resampling_fault(rounds: list[Round]) -> str | None:
 
 
 def split_into_runs(rounds: list[Round], n_folds: int) -> list[list[Round]]:
-    """A learner may cross-validate twice, say once to print and once to return."""
-    return [rounds[at : at + n_folds] for at in range(0, len(rounds), n_folds)]
+    """Group the rounds into whole cross-validations.
+
+    A learner may cross-validate twice, for example once to print and once to return.
+    """
+    return [rounds[start : start + n_folds] for start in range(0, len(rounds), n_folds)]
 
 
 def recall_fault(runs: list[list[Round]], y: np.ndarray, result: Any) -> str | None:

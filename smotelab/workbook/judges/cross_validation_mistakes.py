@@ -125,7 +125,8 @@ PIPELINE_MISTAKES = [
     Mistake(mistake, partial(_loop, mistake), message, credit)
     for mistake, (credit, message) in _FEEDBACK.items()
 ]
-# The grouped exercise asks for no scaler, so SMOTE may have raw rows there.
+# The exercise with groups asks for no scaler, so SMOTE on unscaled rows is not a
+# mistake there.
 GROUPED_MISTAKES = [
     Mistake(mistake, partial(_loop_by_patient, mistake), message, credit)
     for mistake, (credit, message) in _FEEDBACK.items()

@@ -1,14 +1,15 @@
-"""Reads SMOTE's choices back from its output.
+"""Measurements of rows, which the judges of several lessons share.
 
-In a table of scattered rows, a point on the line through two rows gives away both
-rows and its λ. So any implementation can be read, however it uses the generator.
+When the real rows are scattered at random, a synthetic row lies on the line through
+only one pair of them. So its two parents and its λ can be worked out from its position,
+however the learner's code uses the random generator.
 """
 
 from typing import Any
 
 import numpy as np
 
-CLOSE = 1e-4  # loose enough for float32
+CLOSE = 1e-4  # the tolerance for equal values, wide enough for float32
 
 
 def distance_ranks(minority: np.ndarray, power: float = 2) -> np.ndarray:
@@ -26,28 +27,32 @@ def project(
     return along, np.linalg.norm(offset - along[..., None] * directions, axis=2)
 
 
-def smallest_k(synthetic: np.ndarray, rare: np.ndarray, stretch: Any = 1) -> float:
-    """The fewest neighbours with which SMOTE could have made `synthetic` from `rare`.
+def smallest_k(
+    synthetic: np.ndarray, minority: np.ndarray, column_scale: Any = 1
+) -> float:
+    """The smallest k with which SMOTE could have made `synthetic` from `minority`.
 
-    Distances are measured with the columns multiplied by `stretch`. It is infinite if
-    some row lies between no two rare rows.
+    The columns are multiplied by `column_scale` before distances are measured. The
+    result is infinite if some synthetic row is not between two minority rows.
     """
-    first, second = np.triu_indices(len(rare), 1)
-    along, miss = project(synthetic, rare[first], rare[second] - rare[first])
-    on_segment = (miss < CLOSE) & (abs(along - 0.5) < 0.5 + CLOSE)
-    ranks = distance_ranks(rare * stretch)
+    first, second = np.triu_indices(len(minority), 1)
+    along, off_line = project(
+        synthetic, minority[first], minority[second] - minority[first]
+    )
+    on_segment = (off_line < CLOSE) & (abs(along - 0.5) < 0.5 + CLOSE)
+    ranks = distance_ranks(minority * column_scale)
     needed = np.where(on_segment, np.minimum(ranks, ranks.T)[first, second], np.inf)
     return float(needed.min(axis=1).max())
 
 
 def positions(rows: np.ndarray, table: np.ndarray) -> np.ndarray:
     """Where each row is in `table`, or -1 if it is not there."""
-    gaps = abs(rows[:, None] - table).max(axis=2)
-    return np.where(gaps.min(axis=1) < CLOSE, gaps.argmin(axis=1), -1)
+    differences = abs(rows[:, None] - table).max(axis=2)
+    return np.where(differences.min(axis=1) < CLOSE, differences.argmin(axis=1), -1)
 
 
 def is_standard(rows: np.ndarray) -> bool:
-    """Whether a scaler was fitted on these very rows, dividing by n or by n − 1."""
+    """Whether the columns have mean 0 and standard deviation 1, with n or n − 1."""
     centred = abs(rows.mean(axis=0)).max() < CLOSE
     return bool(centred and abs(rows.std(axis=0) - 1).max() < 0.02)
 

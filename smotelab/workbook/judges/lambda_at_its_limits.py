@@ -13,8 +13,8 @@ PAST_ENDS = "drew λ outside 0 to 1"
 FEW_PLACES = "drew from a few values of λ"
 UNEVEN = "did not draw λ evenly"
 OTHER_GENERATOR = "took random numbers from elsewhere"
-# Uniform draws stray this far from even spacing, or stop this far short of an end,
-# less than once in ten million times.
+# For 2,000 sorted uniform draws, the chance is below one in ten million that one is
+# more than 0.07 from its evenly spaced position, or that none is within 0.01 of an end.
 _N_DRAWS, _MOST_UNEVENNESS, _MOST_SHORTFALL = 2_000, 0.07, 0.01
 
 
@@ -23,7 +23,8 @@ def line_cases(rng: np.random.Generator) -> list[tuple]:
         (rng.uniform(1, 3, width), rng.uniform(4, 6, width), n_new, rng.spawn(1)[0])
         for width, n_new in ((3, _N_DRAWS), (2, 7), (2, 7))
     ]
-    return [*cases, copy.deepcopy(cases[-1])]  # and again, with a twin generator
+    # The last case is repeated, with a generator in the same state.
+    return [*cases, copy.deepcopy(cases[-1])]
 
 
 def review_line(calls: Sequence[Call]) -> str | None:
@@ -41,8 +42,11 @@ def review_line(calls: Sequence[Call]) -> str | None:
         return PAST_ENDS
     if len(np.unique(lams)) < _N_DRAWS / 2:
         return FEW_PLACES
-    gaps = abs(lams - np.linspace(0, 1, _N_DRAWS))
-    if gaps.max() > _MOST_UNEVENNESS or gaps[[0, -1]].max() > _MOST_SHORTFALL:
+    deviations = abs(lams - np.linspace(0, 1, _N_DRAWS))
+    if (
+        deviations.max() > _MOST_UNEVENNESS
+        or deviations[[0, -1]].max() > _MOST_SHORTFALL
+    ):
         return UNEVEN
     if not np.allclose(drawn[2], drawn[3], atol=1e-4):
         return OTHER_GENERATOR

@@ -25,8 +25,8 @@ def _grouped_fault(call: Call) -> str | None:
         return cv.SCALED_FIRST
     runs = cv.split_into_runs(rounds, 3)
     for run in runs:
-        turns = np.sort(np.concatenate([each.held_out for each in run]))
-        if len(run) != 3 or turns.tolist() != list(range(len(X))):
+        validated = np.sort(np.concatenate([each.held_out for each in run]))
+        if len(run) != 3 or validated.tolist() != list(range(len(X))):
             return (
                 "Keep to three folds, so that every row is in a validation fold once."
             )

@@ -32,7 +32,7 @@ UNSORTED_PARTITION = "assumed that argpartition sorts"
 # enough that every pair of neighbours should turn up about twenty times or more.
 _SIZES = [(4, 2, 1, 901), (7, 4, 3, 451), (8, 3, 6, 851)]
 # NumPy's vectorised `argpartition` fully sorts any run of up to so many values.
-SORTED_ANYWAY = 256
+FULLY_SORTED_LENGTH = 256
 
 
 def neighbour_table(minority: np.ndarray, k: int, power: float = 2) -> np.ndarray:
@@ -46,7 +46,7 @@ def is_copy(new: np.ndarray, minority: np.ndarray) -> np.ndarray:
 
 
 class Geometry:
-    """Where one call's new rows lie, against the line through each pair of rows."""
+    """Where one call's new rows lie, relative to the line through each pair of rows."""
 
     def __init__(self, minority: np.ndarray, new: np.ndarray, k: int) -> None:
         self.minority, self.new, self.k = minority, new, k
@@ -57,14 +57,14 @@ class Geometry:
         self.allowed = self.forward + self.backward > 0
 
         starts = minority[self.first]
-        self.along, miss = project(new, starts, minority[self.second] - starts)
-        on_segment = (miss < CLOSE) & (abs(self.along - 0.5) < 0.5 + CLOSE)
+        self.along, off_line = project(new, starts, minority[self.second] - starts)
+        on_segment = (off_line < CLOSE) & (abs(self.along - 0.5) < 0.5 + CLOSE)
         # These hold one value for each new row.
-        self.on_line = (miss < CLOSE).any(axis=1)
+        self.on_line = (off_line < CLOSE).any(axis=1)
         self.between_rows = on_segment.any(axis=1)
         self.between_neighbours = (on_segment & self.allowed).any(axis=1)
         self.is_copy = is_copy(new, minority)
-        self.pair = np.where(on_segment & self.allowed, miss, np.inf).argmin(axis=1)
+        self.pair = np.where(on_segment & self.allowed, off_line, np.inf).argmin(axis=1)
 
     def lambdas(self) -> np.ndarray:
         """Each row's λ, or 1 − λ where the two rows are each other's neighbours."""
@@ -72,7 +72,7 @@ class Geometry:
         return np.where(self.forward[self.pair] > 0, along, 1 - along)
 
     def offsets(self) -> np.ndarray:
-        """How far each λ is from a half, 0 to 1: the same from either end."""
+        """How far each λ is from 0.5, from 0 to 1. It is the same for λ and 1 − λ."""
         return 2 * abs(self.lambdas() - 0.5)
 
     def ranks(self) -> np.ndarray:
@@ -93,33 +93,38 @@ class Geometry:
         return bool(((sides <= CLOSE).all(axis=2) & self.allowed).any(axis=1).all())
 
 
-def _is_telling(table: np.ndarray, k: int) -> bool:
-    """Whether a near miss of SMOTE cannot pass for the real thing on these rows."""
+def _exposes_mistakes(table: np.ndarray, k: int) -> bool:
+    """Whether a slightly wrong SMOTE would use other pairs of rows than a right one.
+
+    For example, one that uses Manhattan distance, or only k − 1 neighbours.
+    """
     right = neighbour_table(table, k)
     if k == 1:
-        # A pair that only one row can make shows that the row was a parent.
+        # The first and last rows each need a neighbour that does not have them as its
+        # own neighbour. A point between such a pair shows which row was the parent.
         return all((right > right.T)[end].any() for end in (0, -1))
     if k == 3:
-        rivals = [
+        by_other_distances = [
             neighbour_table(table, k, power=1),
             neighbour_table(table, k, power=np.inf),
             neighbour_table(table / table.std(axis=0), k),
         ]
-        return all((rival > right + right.T).any() for rival in rivals)
+        return all((rival > right + right.T).any() for rival in by_other_distances)
     fewer = neighbour_table(table, k - 1)
     return bool((right > fewer + fewer.T).any())
 
 
-def _telling_table(
+def _table_that_exposes_mistakes(
     rng: np.random.Generator, rows: int, columns: int, k: int
 ) -> np.ndarray:
     while True:
         table = rng.normal(size=(rows, columns)) * rng.uniform(3, 6, size=columns)
         table += rng.normal(scale=5, size=columns)
-        # Rows that nearly share a line would make one pair pass for another.
+        # If three rows were nearly on one line, a point could be matched to the wrong
+        # pair.
         first, second = np.triu_indices(rows, 1)
-        _, miss = project(table, table[first], table[second] - table[first])
-        if np.sort(miss, axis=0)[2].min() > 0.3 and _is_telling(table, k):
+        _, off_line = project(table, table[first], table[second] - table[first])
+        if np.sort(off_line, axis=0)[2].min() > 0.3 and _exposes_mistakes(table, k):
             return table
 
 
@@ -130,23 +135,25 @@ def _table_that_stays_unsorted(rng: np.random.Generator) -> np.ndarray:
     part unsorted if that holds fewer than k. So the evenly spaced rows are put near the
     centre of a sphere, where they are among the nearest of every row on its surface.
     """
-    table = rng.normal(size=(SORTED_ANYWAY + 1, 16))
+    table = rng.normal(size=(FULLY_SORTED_LENGTH + 1, 16))
     table *= 20 / np.linalg.norm(table, axis=1, keepdims=True)
-    table[:: SORTED_ANYWAY // 8] /= 10
+    table[:: FULLY_SORTED_LENGTH // 8] /= 10
     return table
 
 
 def smote_cases(rng: np.random.Generator) -> list[tuple]:
     requests = [
-        (_telling_table(rng, rows, columns, k), n_new, k)
+        (_table_that_exposes_mistakes(rng, rows, columns, k), n_new, k)
         for rows, columns, k, n_new in _SIZES
     ]
     table = requests[-1][0]
-    # Fewer new rows than real ones, at the largest k; then one request twice.
+    # Ask for fewer new rows than real ones, at the largest k. Then make one request
+    # twice, with different generators.
     requests += [(table, 5, len(table) - 1), (table, 43, 5), (table, 43, 5)]
     seeded = zip(requests, rng.spawn(len(requests)), strict=True)
     cases = [(*request, child) for request, child in seeded]
-    cases.append(copy.deepcopy(cases[-1]))  # and again, with a twin generator
+    # Repeat the last request, with a generator in the same state.
+    cases.append(copy.deepcopy(cases[-1]))
     return [*cases, (_table_that_stays_unsorted(rng), 401, 16, *rng.spawn(1))]
 
 
@@ -162,25 +169,26 @@ def _wrong_formula(geometry: Geometry) -> str | None:
         (LOST_SIGNS, x, abs(direction)),
     ]
     for mistake, starts, directions in lines:
-        _, miss = project(points, starts, directions)
-        if ((miss < CLOSE).any(axis=1) | geometry.is_copy[:50]).all():
+        _, off_line = project(points, starts, directions)
+        if ((off_line < CLOSE).any(axis=1) | geometry.is_copy[:50]).all():
             return mistake
     return None
 
 
-def _off_the_lines(every: Sequence[Geometry]) -> str:
-    single, _, widest, *_ = every
+def _off_the_lines(geometries: Sequence[Geometry]) -> str:
+    single, _, widest, *_ = geometries
     if mistake := _wrong_formula(widest):
         return mistake
-    # A row altered in place and appended comes back many times, and explains nothing.
+    # Code that changes one array in place and appends it returns the same row many
+    # times. The two diagnoses below would be wrong for such code.
     moved = ~widest.is_copy
     all_differ = len(np.unique(widest.new[moved], axis=0)) == moved.sum()
-    starts_well = all(geometry.between_neighbours[0] for geometry in every)
+    starts_well = all(geometry.between_neighbours[0] for geometry in geometries)
     if all_differ and not starts_well:
         if single.between_neighbours.all() and single.is_copy.mean() < 0.1:
             return BLENDED
         mostly_off = (single.on_line & ~single.is_copy).mean() < 0.1
-        if mostly_off and all(geometry.inside_boxes() for geometry in every):
+        if mostly_off and all(geometry.inside_boxes() for geometry in geometries):
             return LAMBDA_PER_COLUMN
     if starts_well:
         return (
@@ -194,15 +202,15 @@ def _off_the_lines(every: Sequence[Geometry]) -> str:
     )
 
 
-def _misplaced(every: Sequence[Geometry]) -> str | None:
+def _misplaced(geometries: Sequence[Geometry]) -> str | None:
     """What is wrong if some row is not between a row and one of its neighbours."""
-    if all(geometry.between_neighbours.all() for geometry in every):
+    if all(geometry.between_neighbours.all() for geometry in geometries):
         return None
-    if all(geometry.between_rows.all() for geometry in every):
+    if all(geometry.between_rows.all() for geometry in geometries):
         return NOT_NEAREST
-    if not all(geometry.on_line.all() for geometry in every):
-        return _off_the_lines(every)
-    if all((each.between_rows & ~each.is_copy).mean() < 0.1 for each in every[:3]):
+    if not all(geometry.on_line.all() for geometry in geometries):
+        return _off_the_lines(geometries)
+    if all((each.between_rows & ~each.is_copy).mean() < 0.1 for each in geometries[:3]):
         return STEPPED_AWAY
     return "Some points lie beyond the ends of their line. Keep λ from 0 to 1."
 
@@ -223,9 +231,20 @@ def _repeats(widest: Geometry) -> str | None:
 
 
 def _fits(found: np.ndarray, expected: np.ndarray) -> bool:
-    """A chi-squared test at 5.7 deviations, by Wilson and Hilferty's approximation."""
-    free = len(found) - 1
-    limit = free * (1 - 2 / (9 * free) + 5.7 * (2 / (9 * free)) ** 0.5) ** 3
+    """Whether the counts pass a chi-squared test, at 5.7 standard deviations.
+
+    The critical value comes from Wilson and Hilferty's approximation.
+    """
+    degrees_of_freedom = len(found) - 1
+    limit = (
+        degrees_of_freedom
+        * (
+            1
+            - 2 / (9 * degrees_of_freedom)
+            + 5.7 * (2 / (9 * degrees_of_freedom)) ** 0.5
+        )
+        ** 3
+    )
     return bool(((found - expected) ** 2 / expected).sum() <= limit)
 
 
@@ -246,8 +265,10 @@ def _uneven_pairs(single: Geometry, *wider: Geometry) -> str | None:
 
 def _is_uniform(values: np.ndarray) -> bool:
     """Kolmogorov's test, with the Dvoretzky-Kiefer-Wolfowitz bound."""
-    gap = abs(np.sort(values) - (np.arange(len(values)) + 0.5) / len(values)).max()
-    return bool(gap < np.sqrt(np.log(2 / 1e-7) / (2 * len(values))))
+    largest_deviation = abs(
+        np.sort(values) - (np.arange(len(values)) + 0.5) / len(values)
+    ).max()
+    return bool(largest_deviation < np.sqrt(np.log(2 / 1e-7) / (2 * len(values))))
 
 
 def _uneven_lambdas(large: Sequence[Geometry]) -> str | None:
@@ -263,8 +284,8 @@ def _uneven_lambdas(large: Sequence[Geometry]) -> str | None:
     )
 
 
-def _not_from_rng(once: Geometry, again: Geometry, twin: Geometry) -> str | None:
-    if not np.allclose(again.new, twin.new, atol=CLOSE):
+def _not_from_rng(once: Geometry, again: Geometry, same_seed: Geometry) -> str | None:
+    if not np.allclose(again.new, same_seed.new, atol=CLOSE):
         return OTHER_GENERATOR
     if np.allclose(np.sort(once.offsets()), np.sort(again.offsets()), atol=CLOSE):
         return (
@@ -280,8 +301,12 @@ def _not_from_rng(once: Geometry, again: Geometry, twin: Geometry) -> str | None
 
 
 def _unsorted(single: Geometry, long_table: np.ndarray, new: np.ndarray) -> str | None:
-    """Whether there are copies at a large k but not at k = 1, where order is fixed."""
-    # A right answer makes a rare copy, with λ near 0 or 1. The mistake makes about 20.
+    """Report copies of real rows that appear at a large k but not at k = 1.
+
+    They show that the code expects `argpartition` to put the row itself first.
+    """
+    # A right answer very seldom makes a copy, when λ is near 0 or 1. The mistake makes
+    # about 20.
     if is_copy(new, long_table).sum() >= 4 and single.is_copy.mean() < 0.01:
         return UNSORTED_PARTITION
     return None
@@ -317,13 +342,13 @@ def review_smote(calls: Sequence[Call]) -> str | None:
         results.append((minority, new, k))
     # The last table has too many pairs of rows for a `Geometry`.
     long_table, from_long_table, _ = results.pop()
-    every = [Geometry(*result) for result in results]
-    large = every[: len(_SIZES)]
+    geometries = [Geometry(*result) for result in results]
+    large = geometries[: len(_SIZES)]
     return (
-        _misplaced(every)
+        _misplaced(geometries)
         or _unsorted(large[0], long_table, from_long_table)
         or _repeats(large[-1])
         or _uneven_pairs(*large)
         or _uneven_lambdas(large)
-        or _not_from_rng(*every[-3:])
+        or _not_from_rng(*geometries[-3:])
     )

@@ -12,12 +12,12 @@ _STEPS = ["StandardScaler", "SMOTE", "RandomUnderSampler", "LogisticRegression"]
 UNDERSAMPLED_FIRST = "undersampled before SMOTE"
 WRONG_TARGET = "set another target for SMOTE"
 WRONG_UNDERSAMPLING = "set another target for undersampling"
-UPSIDE_DOWN = "inverted the ratios"
+RATIOS_INVERTED = "inverted the ratios"
 WRONG_K = "left k at another value"
 
 
 def _target_ratio(step: Step) -> float | None:
-    """The ratio asked for, in either library's way of asking."""
+    """The sampler's target ratio, whether given as `ratio` or `sampling_strategy`."""
     share = step.settings.get("sampling_strategy")
     return 1 / share if isinstance(share, float) else step.settings.get("ratio")
 
@@ -41,7 +41,7 @@ def review_steps(steps: Sequence[Step]) -> str | None:
         )
     targets = [_target_ratio(step) or 0 for step in (smote, undersampler)]
     if np.allclose(targets, [1 / 5, 1 / 2]):
-        return UPSIDE_DOWN
+        return RATIOS_INVERTED
     if not np.isclose(targets[0], 5):
         return WRONG_TARGET
     if not np.isclose(targets[1], 2):
@@ -54,15 +54,16 @@ def _picked_raw_neighbours(rounds: list[cv.Round], X: np.ndarray) -> bool:
     raw, scaled = [], []
     for each in rounds:
         spread = np.delete(X, each.held_out, axis=0).std(axis=0)
-        raw.append(smallest_k(each.synthetic, each.rare))
-        scaled.append(smallest_k(each.synthetic, each.rare, 1 / spread))
+        raw.append(smallest_k(each.synthetic, each.minority))
+        scaled.append(smallest_k(each.synthetic, each.minority, 1 / spread))
     return max(raw) < max(scaled)
 
 
 def _scaling_fault(rounds: list[cv.Round], X: np.ndarray) -> str | None:
     raw_neighbours = _picked_raw_neighbours(rounds, X)
     for each in rounds:
-        # Each real row counts once, though a λ near 0 or 1 makes a look-alike of it.
+        # Take the real rows from the table and not from the fitted rows. A synthetic
+        # row with λ near 0 or 1 looks like a real one, which would then count twice.
         if is_standard(np.delete(each.scaled_table, each.held_out, axis=0)):
             continue
         if np.allclose(each.scaled_table, X):
@@ -73,7 +74,7 @@ def _scaling_fault(rounds: list[cv.Round], X: np.ndarray) -> str | None:
             return "Use a `StandardScaler`, fitted on a fold's training rows."
         if raw_neighbours:
             return cv.SCALED_LATE
-        # The second scaler hides which rows the first one learnt from.
+        # After a second scaler, we cannot tell which rows the first was fitted on.
         return "You scale both before SMOTE and after it. Scale once, inside each fold."
     return cv.RAW_NEIGHBOURS if raw_neighbours else None
 

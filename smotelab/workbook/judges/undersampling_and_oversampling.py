@@ -1,7 +1,8 @@
 """The judges of lesson 02: random undersampling and random oversampling.
 
-No two given rows are alike, so a result comes down to how many times it holds each.
-Each test of randomness refuses a right answer less than once in a million tries.
+The given rows are all different, so a result is described fully by the number of times
+that it contains each row. Each test of randomness refuses a right answer less than once
+in a million tries.
 """
 
 import copy
@@ -36,7 +37,10 @@ def _table(rng: np.random.Generator, n_common: int, n_rare: int, columns: int) -
 def _with_generators(
     rng: np.random.Generator, varied: list[tuple], repeated: tuple
 ) -> list[tuple]:
-    """`repeated` runs many times. Its last three run again, with twin generators."""
+    """Give each case a random generator, and add many calls of the case `repeated`.
+
+    The last three calls are then made again, with generators in the same state.
+    """
     cases = [*varied, *[repeated] * _REPEATS]
     seeded = zip(cases, rng.spawn(len(cases)), strict=True)
     cases = [(*case, child) for case, child in seeded]
@@ -75,18 +79,18 @@ def _times_returned(call: Call) -> np.ndarray | None:
     return matches.sum(axis=0)
 
 
-def _unfair(counts: Sequence[np.ndarray], least_variety: int) -> str | None:
+def _randomness_fault(counts: Sequence[np.ndarray], fewest_distinct: int) -> str | None:
     """What is wrong with the choices, from the counts of the repeated calls."""
-    runs, twins = np.array(counts[-_REPEATS - 3 : -3]), np.array(counts[-3:])
-    variety = len(np.unique(runs, axis=0))
-    if variety == 1:
+    runs, with_same_seeds = np.array(counts[-_REPEATS - 3 : -3]), np.array(counts[-3:])
+    n_distinct = len(np.unique(runs, axis=0))
+    if n_distinct == 1:
         return NOT_RANDOM
-    if (runs[-3:] != twins).any():
+    if (runs[-3:] != with_same_seeds).any():
         return (
             "Two generators with the same seed gave different results. Take all your "
             "random numbers from `rng`."
         )
-    if variety < least_variety or (np.ptp(runs, axis=0) == 0).any():
+    if n_distinct < fewest_distinct or (np.ptp(runs, axis=0) == 0).any():
         return (
             "Over many calls, your choices follow a pattern or always treat some row "
             "the same way. Every row of the class should have the same chance."
@@ -116,7 +120,7 @@ def review_dropping(calls: Sequence[Call]) -> str | None:
                 f"With {n_common} majority rows, {n_rare} minority rows and a ratio "
                 f"of {ratio}, you keep {n_kept} majority rows. Check that count.",
             )
-    return _unfair(kept, least_variety=18)
+    return _randomness_fault(kept, fewest_distinct=18)
 
 
 def review_copying(calls: Sequence[Call]) -> str | None:
@@ -137,4 +141,8 @@ def review_copying(calls: Sequence[Call]) -> str | None:
         if n_added != n_copies:
             return f"Asked for {n_copies} copies, you added {n_added}."
     # The first call makes 200 copies of 5 rows, so each should get about 40.
-    return ONE_ROW_COPIED if copies[0].min() < 10 else _unfair(copies, least_variety=5)
+    return (
+        ONE_ROW_COPIED
+        if copies[0].min() < 10
+        else _randomness_fault(copies, fewest_distinct=5)
+    )

@@ -43,7 +43,7 @@ def _top(score: Any, k: int = _BUDGET) -> np.ndarray:
     return place < k
 
 
-def _only_the_surest(X: Any, y: Any, X_new: Any) -> Any:
+def _only_the_most_likely(X: Any, y: Any, X_new: Any) -> Any:
     probability = _probability(X, y, X_new)
     return _top(probability * X_new["crop_value"]) & (probability > 0.8)
 
@@ -58,7 +58,8 @@ def _review(trial: findings.Trial) -> str | None:
     if _top(value)[visited].mean() > 0.9:
         return _BY_VALUE
     are_ordinary = np.median(value[visited]) < 2 * np.median(value)
-    # Random visits often reach 1.5 times the prevalence, and hardly ever twice.
+    # Among plots chosen at random, the share of damp ones often reaches 1.5 times the
+    # prevalence, but hardly ever twice the prevalence.
     finds_damp_soil = trial.y[visited].mean() > 2 * trial.y.mean()
     return _BY_PROBABILITY if are_ordinary and finds_damp_soil else None
 
@@ -119,7 +120,7 @@ HUNDRED_VISITS = Lab(
             "You visit the first or the last 100 rows of `X_new`. Are your decisions "
             "still sorted by score? Give them in the original order of the rows.",
         ),
-        Mistake(findings.BUDGET_UNUSED, _only_the_surest, ""),
+        Mistake(findings.BUDGET_UNUSED, _only_the_most_likely, ""),
         Mistake(
             findings.WEAK_MODEL,
             lambda X, y, X_new: _top(-_probability(X, y, X_new) * X_new["crop_value"]),

@@ -65,7 +65,8 @@ def _predicted_resampled_rows(X: Any, y: Any, X_new: Any) -> Any:
 
 
 def _review(trial: Trial) -> str | None:
-    # Unscaled rows may still be ranked well, which would look like a wrong threshold.
+    # A model that gets unscaled rows may still rank them well. Without this test, the
+    # general feedback would blame the threshold.
     fitted_on_array = trial.report.get("is_model") and not trial.report["features"]
     return findings.PREPARED_OUTSIDE if fitted_on_array and not trial.passes() else None
 

@@ -1,4 +1,7 @@
-"""Models for the labs' known mistakes. Starters and solutions spell out their own."""
+"""A model that the labs' known mistakes share.
+
+Starters and solutions cannot use it, because their source is copied into notebooks.
+"""
 
 from typing import Any
 

@@ -45,7 +45,7 @@ def _calibrated_but_weak(X: Any, y: Any, X_new: Any) -> Any:
 
 
 def _review_the_expected_count(trial: findings.Trial) -> str | None:
-    """A good ranking can pass on the Brier score while the total is far off."""
+    """Check the sum of the probabilities, which a good Brier score does not ensure."""
     if trial.passes(1 - trial.predictions):
         return findings.CLASSES_SWAPPED
     expected_per_real = trial.predictions.sum() / trial.y.sum()

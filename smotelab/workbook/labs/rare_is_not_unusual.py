@@ -54,7 +54,11 @@ def _sorted_positions(X: Any, y: Any, X_new: Any) -> Any:
 
 
 def _are_sorted_positions(trial: findings.Trial) -> bool:
-    """Ranks hold each row number once too, so see which reading fits the labels."""
+    """Whether the answer is row positions from `argsort`, and not scores.
+
+    Ranks are valid scores, and they also hold each row number once. So try the answer
+    as positions and as ranks, and see which agrees better with the labels.
+    """
     given = trial.predictions
     if not np.array_equal(np.sort(given), np.arange(len(given))):
         return False
@@ -70,7 +74,7 @@ def _review(trial: findings.Trial) -> str | None:
         return None
     if _are_sorted_positions(trial):
         return _POSITIONS
-    # A weak ranking can be upside down too, and the sign is the first thing to fix.
+    # A weak ranking can also be reversed. The learner should fix the sign first.
     is_reversed = aims.ROC_AUC.measure(trial.y, trial.predictions) < 0.4
     return findings.CLASSES_SWAPPED if is_reversed else findings.WEAK_MODEL
 

@@ -70,7 +70,7 @@ def _predicted_training_rows(X: Any, y: Any, X_new: Any) -> Any:
 
 
 def _review(trial: Trial) -> str | None:
-    """Name leakage first, even if the model is weak too."""
+    """Report data leakage first, even if the model is also weak."""
     # With so few positive rows the general tolerance is wide, and could hide leakage.
     is_leaked = trial.report["estimate"] > max(0.75, trial.score + 0.2)
     return findings.OPTIMISTIC_ESTIMATE if is_leaked else None

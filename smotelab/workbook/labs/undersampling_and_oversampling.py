@@ -77,7 +77,7 @@ def _fitted_on_the_whole_table(X: Any, y: Any, X_new: Any) -> Any:
 
 def _review(trial: findings.Trial) -> str | None:
     if np.ptp(trial.predictions) == 0:
-        return None  # a model that says the same for every row has not overfitted
+        return None  # a model with one prediction for all rows has not overfitted
     # A leaf that holds only one class gives a probability of exactly 0 or 1.
     share_certain = np.isin(trial.predictions, [0, 1]).mean()
     if share_certain == 1:

@@ -8,7 +8,7 @@ from smotelab.checking import Lab, Mistake, aims
 from smotelab.checking import lab_findings as findings
 from smotelab.workbook.labs.models import scaled_logistic
 
-_TOO_SURE = "gave probabilities that are too sure"
+_OVERCONFIDENT = "gave probabilities that are too sure"
 
 
 def _log_loss(y: np.ndarray, probability: np.ndarray) -> float:
@@ -38,7 +38,7 @@ def _boosted(X: Any, y: Any, **settings: Any) -> Any:
 
 
 def _review_the_probabilities(trial: findings.Trial) -> str | None:
-    """Name probabilities that are too high on average, or too near 0 and 1."""
+    """Report probabilities that are too high on average, or too near 0 and 1."""
     from scipy.special import expit, logit
 
     if trial.passes(1 - trial.predictions):
@@ -49,7 +49,7 @@ def _review_the_probabilities(trial: findings.Trial) -> str | None:
         return None
     log_odds = logit(np.clip(trial.predictions, 1e-6, 1 - 1e-6))
     if any(trial.passes(expit(share * log_odds)) for share in (0.3, 0.45, 0.6, 0.8)):
-        return _TOO_SURE
+        return _OVERCONFIDENT
     return None
 
 
@@ -98,7 +98,7 @@ TRUSTWORTHY_BOOSTING = Lab(
             "Leave them out, or recalibrate on rows that the model was not trained on.",
         ),
         Mistake(
-            _TOO_SURE,
+            _OVERCONFIDENT,
             lambda X, y, X_new: _boosted(X, y, learning_rate=0.5, max_iter=35),
             "Your model ranks the patches well, but many of its probabilities are too "
             "near 0 or 1. Log loss punishes a confident mistake heavily. For boosting, "

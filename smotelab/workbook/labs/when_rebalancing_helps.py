@@ -73,10 +73,11 @@ def _resampled_before_the_folds(X: Any, y: Any, X_new: Any) -> Any:
 
 
 def _review(trial: findings.Trial) -> str | None:
-    """Name a wrong kind of estimate, a leak, or a model that was left untuned."""
+    """Report an estimate of the wrong metric, data leakage, or an untuned model."""
     if not trial.passes() and findings.why_too_low(trial) != findings.WEAK_MODEL:
         return None
-    # Accuracy and the leak give 0.97 or more, which the wide tolerance may allow.
+    # An accuracy or a leaked score is 0.97 or more. This lab's tolerance for the
+    # estimate is wide, and might accept that.
     estimate = trial.report["estimate"]
     accuracy = np.mean((trial.predictions > 0.5) == trial.y)
     if estimate > 0.975 and abs(estimate - accuracy) < 0.003:
@@ -85,10 +86,10 @@ def _review(trial: findings.Trial) -> str | None:
         return findings.OPTIMISTIC_ESTIMATE
     if trial.passes():
         return None
-    is_votes_of_five = np.allclose(
+    has_five_neighbours = np.allclose(
         5 * trial.predictions, np.rint(5 * trial.predictions)
     )
-    return _LEFT_UNTUNED if is_votes_of_five else None
+    return _LEFT_UNTUNED if has_five_neighbours else None
 
 
 THE_TUNED_CONTROL = Lab(

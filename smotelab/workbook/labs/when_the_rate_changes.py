@@ -37,7 +37,7 @@ def _uncorrected(X: Any, y: Any, X_new: Any) -> Any:
 
 
 def _corrected_twice(X: Any, y: Any, X_new: Any) -> Any:
-    # Raising the odds of one class is lowering those of the other.
+    # Correcting the negative class downward raises the odds of the positive class.
     negative = 1 - _uncorrected(X, y, X_new)
     return 1 - correct_prior(negative, kept_share=(y.mean() / 0.1) ** 2)
 

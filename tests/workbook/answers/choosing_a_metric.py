@@ -1,4 +1,4 @@
-"""Answers unlike the solutions and known mistakes. See test_exercises.py."""
+"""Answers that differ from the solutions and known mistakes. See test_exercises.py."""
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
@@ -21,13 +21,19 @@ def plain_forest(X, y, X_new):
 def boosting_tuned_by_hand(X, y, X_new):
     model = HistGradientBoostingClassifier(max_depth=4, max_iter=20, learning_rate=0.3)
     held_out = cross_val_predict(model, X, y, cv=2, method="predict_proba")[:, 1]
-    scores = {at: fbeta_score(y, held_out > at, beta=0.5) for at in (0.2, 0.4, 0.6)}
+    scores = {
+        threshold: fbeta_score(y, held_out > threshold, beta=0.5)
+        for threshold in (0.2, 0.4, 0.6)
+    }
     best = max(scores, key=scores.get)
     return model.fit(X, y).predict_proba(X_new)[:, 1] > best, scores[best]
 
 
 def search(y, probability, candidates, beta):
-    return max(candidates, key=lambda at: fbeta_score(y, probability > at, beta=beta))
+    return max(
+        candidates,
+        key=lambda threshold: fbeta_score(y, probability > threshold, beta=beta),
+    )
 
 
 def interval(y, old, new, samples):

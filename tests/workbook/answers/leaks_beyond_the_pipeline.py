@@ -1,4 +1,4 @@
-"""Answers unlike the solutions and known mistakes. See test_exercises.py."""
+"""Answers that differ from the solutions and known mistakes. See test_exercises.py."""
 
 import numpy as np
 import pandas as pd
@@ -16,12 +16,12 @@ from sklearn.model_selection import (
 from sklearn.preprocessing import StandardScaler, scale
 
 
-def honest_bill(tuning, test, candidates):
-    def bills(y, risk):
+def cost_without_leakage(tuning, test, candidates):
+    def total_costs(y, risk):
         flagged = risk > candidates[:, None]
         return flagged @ (1 - y) + 5 * (~flagged @ y)
 
-    return bills(*test)[bills(*tuning).argmin()]
+    return total_costs(*test)[total_costs(*tuning).argmin()]
 
 
 def patients_by_hand(model, X, y, scan, patient):
@@ -67,7 +67,7 @@ RIGHT = {
         lambda day, today, delay: [i for i, d in enumerate(day) if d <= today - delay],
         lambda day, today, delay: np.where(today - day >= delay),
     ],
-    "mend-tuning-on-test": [honest_bill],
+    "mend-tuning-on-test": [cost_without_leakage],
     "mend-patient-leak": [patients_by_hand, patients_with(GroupKFold(3))],
 }
 

@@ -1,4 +1,4 @@
-"""Answers unlike the solutions and known mistakes. See test_exercises.py."""
+"""Answers that differ from the solutions and known mistakes. See test_exercises.py."""
 
 from statistics import mode
 
@@ -46,7 +46,7 @@ RIGHT = {
     "voted-category": [vote_of(lambda k: k)],
     "doubled-targets": [targets_with_pandas],
     "gappy-pipeline": [
-        # The scaler passes gaps through, so it may come first.
+        # The scaler leaves missing values as they are, so it may come first.
         Pipeline(
             [
                 ("scale", StandardScaler()),

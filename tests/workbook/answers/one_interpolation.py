@@ -1,4 +1,4 @@
-"""Answers unlike the solutions and known mistakes. See test_exercises.py."""
+"""Answers that differ from the solutions and known mistakes. See test_exercises.py."""
 
 import math
 
@@ -44,7 +44,7 @@ def with_a_lower_threshold(X, y, X_new):
 
 
 def from_the_neighbours_end(X, y, X_new):
-    """It subtracts as the reversed mistake does, but its rows are on the segments."""
+    """A right answer that starts at the neighbour, and so subtracts the other way."""
     X, y = X.to_numpy(), y.to_numpy()
     origin = smotelab.SMOTE(random_state=0).fit(X, y).origin_
     parents, neighbours = X[origin["parent"]], X[origin["neighbour"]]

@@ -1,4 +1,4 @@
-"""Answers unlike the solutions and known mistakes. See test_exercises.py."""
+"""Answers that differ from the solutions and known mistakes. See test_exercises.py."""
 
 from collections import Counter
 
@@ -40,7 +40,9 @@ RIGHT = {
     "lab-rank-the-loans": [the_starters_logistic_regression, forest_in_a_pipeline],
     "write-walk-the-ranking": [
         average_precision_score,
-        lambda y, risk: np.mean([y[risk >= at].mean() for at in risk[y == 1]]),
+        lambda y, risk: np.mean(
+            [y[risk >= threshold].mean() for threshold in risk[y == 1]]
+        ),
     ],
     "mend-ratio-and-rare-count": [count_with_a_counter],
 }

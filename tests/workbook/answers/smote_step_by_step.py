@@ -1,4 +1,4 @@
-"""Answers unlike the solutions and known mistakes. See test_exercises.py."""
+"""Answers that differ from the solutions and known mistakes. See test_exercises.py."""
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -84,11 +84,15 @@ WRONG = {
         faulty(parents=lambda rng, rows, n: rng.integers(rows - 1, size=n)),
         faulty(parents=lambda rng, rows, n: rng.integers(1, rows, size=n)),
         faulty(parents=lambda rng, rows, n: np.full(n, rng.integers(rows))),
-        faulty(rank=lambda rng, k, at: rng.integers(min(k + 1, 7), size=len(at))),
-        faulty(rank=lambda rng, k, at: rng.integers(max(k - 1, 1), size=len(at))),
-        faulty(rank=lambda rng, k, at: rng.integers(3, size=len(at))),
-        faulty(rank=lambda rng, k, at: np.full(len(at), k - 1)),
-        faulty(rank=lambda rng, k, at: rng.integers(k, size=999)[at]),
+        faulty(
+            rank=lambda rng, k, parents: rng.integers(min(k + 1, 7), size=len(parents))
+        ),
+        faulty(
+            rank=lambda rng, k, parents: rng.integers(max(k - 1, 1), size=len(parents))
+        ),
+        faulty(rank=lambda rng, k, parents: rng.integers(3, size=len(parents))),
+        faulty(rank=lambda rng, k, parents: np.full(len(parents), k - 1)),
+        faulty(rank=lambda rng, k, parents: rng.integers(k, size=999)[parents]),
         faulty(finish=lambda new: new.round(2)),
         faulty(finish=lambda new: new[1:]),
         faulty(generator=lambda rng: np.random.default_rng(0)),

@@ -1,4 +1,4 @@
-"""Answers unlike the solutions and known mistakes. See test_exercises.py."""
+"""Answers that differ from the solutions and known mistakes. See test_exercises.py."""
 
 import numpy as np
 from imblearn.combine import SMOTEENN
@@ -35,7 +35,7 @@ RIGHT = {
         validated(BalancedRandomForestClassifier(20, random_state=0)),
     ],
     "rows-in-danger": [
-        lambda counts, m: [at for at, n in enumerate(counts) if m <= 2 * n < 2 * m],
+        lambda counts, m: [row for row, n in enumerate(counts) if m <= 2 * n < 2 * m],
         lambda counts, m: np.where(~((counts < m / 2) | (counts == m))),
     ],
     "tomek-removals": [lambda X, y: removed_by(TomekLinks(), X, y)],

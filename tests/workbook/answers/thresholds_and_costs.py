@@ -1,4 +1,4 @@
-"""Answers unlike the solutions and known mistakes. See test_exercises.py."""
+"""Answers that differ from the solutions and known mistakes. See test_exercises.py."""
 
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
@@ -8,7 +8,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 
-def bill(y, risk, threshold, alarm_cost, miss_cost):
+def total_cost(y, risk, threshold, alarm_cost, miss_cost):
     _, alarms, misses, _ = confusion_matrix(y, risk > threshold).ravel()
     return alarms * alarm_cost + misses * miss_cost
 
@@ -28,9 +28,11 @@ RIGHT = {
         lambda X, y, X_new: logistic(class_weight={0: 1, 1: 20}),
         forest_at_the_cost_threshold,
     ],
-    "write-threshold-bill": [bill],
+    "write-threshold-bill": [total_cost],
     "write-threshold-search": [
-        lambda y, risk, cuts, miss: min(cuts, key=lambda at: bill(y, risk, at, 1, miss))
+        lambda y, risk, candidates, miss: min(
+            candidates, key=lambda threshold: total_cost(y, risk, threshold, 1, miss)
+        )
     ],
     "mend-one-point-curve": [
         lambda model, X, y: average_precision_score(y, model.decision_function(X))

@@ -1,4 +1,4 @@
-"""Answers unlike the solutions and known mistakes. See test_exercises.py."""
+"""Answers that differ from the solutions and known mistakes. See test_exercises.py."""
 
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_score, recall_score
@@ -25,9 +25,9 @@ RIGHT = {
         lambda X, y, X_new: KNeighborsClassifier().fit(X, y).predict(X_new).tolist(),
     ],
     "write-recall-then-precision": [
-        lambda y, risk, at: [
-            recall_score(y, risk > at),
-            precision_score(y, risk > at, zero_division=0),
+        lambda y, risk, threshold: [
+            recall_score(y, risk > threshold),
+            precision_score(y, risk > threshold, zero_division=0),
         ]
     ],
     "mend-balanced-from-matrix": [lambda m: (m.diagonal() / m.sum(axis=1)).mean()],
@@ -35,9 +35,9 @@ RIGHT = {
 
 WRONG = {
     "write-recall-then-precision": [
-        lambda y, risk, at: [
-            recall_score(y, risk > at),
-            precision_score(y, risk > at, zero_division=1),
+        lambda y, risk, threshold: [
+            recall_score(y, risk > threshold),
+            precision_score(y, risk > threshold, zero_division=1),
         ]
     ]
 }

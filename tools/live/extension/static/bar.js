@@ -1,4 +1,4 @@
-// The bar above JupyterLab: where the work is kept, and how to take it away.
+// The bar above JupyterLab: where the work is kept, and how to download it.
 const HTML = `
   <style>
     #smotelab-bar {

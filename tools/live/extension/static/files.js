@@ -8,7 +8,8 @@ const RELEASE = ".smotelab/release-v1"; // names the release that the notebooks 
 const DOWNLOAD_MARKER = ".smotelab/download-v1";
 const UPGRADE = "from smotelab.browser.kernel import upgrade; upgrade()";
 
-// Any other fault must stop us: a file taken for missing would be written over.
+// Returns null for a missing file. Any other error is thrown, because a file that was
+// wrongly thought to be missing would be overwritten.
 export const find = (contents, path, content = false) =>
   contents.get(path, { content }).catch((error) => {
     if (error.response?.status === 404) return null;
@@ -25,8 +26,9 @@ async function write(contents, path, model) {
 const text = (content) => ({ type: "file", format: "text", content });
 const notebook = (content) => ({ type: "notebook", format: "json", content });
 
-// Adding what is missing needs no Python, so a first visit does not wait for one.
-// Returns what the learner should know about an upgrade.
+// Adds the missing notebooks, and upgrades the others after a new release. Only an upgrade
+// needs Python, so a first visit does not wait for a kernel. Returns a message about the
+// upgrade, or "".
 export async function deliver(app, release, say) {
   const { contents } = app.serviceManager;
   const notebooks = await fetchJson(release.course);
@@ -46,7 +48,9 @@ export async function deliver(app, release, say) {
 }
 
 function bytesOf({ format, content }) {
-  if (format === "base64") return Uint8Array.from(atob(content), (at) => at.charCodeAt(0));
+  if (format === "base64") {
+    return Uint8Array.from(atob(content), (character) => character.charCodeAt(0));
+  }
   return new TextEncoder().encode(format === "json" ? JSON.stringify(content) : content);
 }
 
@@ -55,7 +59,7 @@ function offer(name, bytes) {
   Object.assign(document.createElement("a"), { href, download: name }).click();
 }
 
-// A notebook that cannot be saved is still worth downloading, so this takes what is shown.
+// Downloads the notebook as it is on screen, so this works even when saving fails.
 export function downloadNotebook(app) {
   const context = app.shell.currentWidget?.context;
   if (!context) throw new Error("no notebook is open");
@@ -78,7 +82,8 @@ export async function downloadAll(app, { zipSync }) {
   offer("smotelab-work.zip", zipSync(files));
 }
 
-// Never over another file, which may hold answers. Returns its path.
+// Adds an uploaded notebook and returns its path. It never overwrites a file, since that
+// file may hold answers.
 export async function addNotebook(app, file) {
   const { contents } = app.serviceManager;
   let content;

@@ -13,7 +13,7 @@ export async function connectFiles() {
   }
   const isOurs = () => serviceWorker.controller?.scriptURL === WORKER.href;
   const earlier = await serviceWorker.getRegistration(base);
-  // A forced reload goes past the worker, and a plain one brings it back.
+  // A hard reload bypasses the service worker. A normal reload connects to it again.
   const [{ type }] = performance.getEntriesByType("navigation");
   if (type === "reload" && earlier?.active?.state === "activated" && !isOurs()) {
     location.reload();
@@ -31,7 +31,8 @@ export function prepareSessions({ serviceManager: { sessions } }) {
   const startNew = sessions.startNew.bind(sessions);
   sessions.startNew = async (options, ...more) => {
     await Promise.allSettled([connectFiles(), fetchRelease()]);
-    // JupyterLite gives one kernel to all notebooks of one name: a lesson and its workbook.
+    // JupyterLite shares one kernel among notebooks with the same name, such as a lesson
+    // and its workbook. Naming the session by its path keeps them apart.
     return startNew({ ...options, name: options.path }, ...more);
   };
 }

@@ -13,7 +13,8 @@ const NO_INTERRUPT =
 const linked = new URLSearchParams(location.search).get("path");
 const open = (app, path) => app.commands.execute("docmanager:open", { path });
 
-// The linked notebook, or else the last one used. The address follows the one in front.
+// Opens the notebook in the link, or else the last one used. From then on, the address bar
+// names the active notebook.
 async function openFirstNotebook(app, say) {
   const wanted = linked ?? localStorage.getItem(ownName("last")) ?? FIRST_LESSON;
   const exists = await find(app.serviceManager.contents, wanted);
@@ -53,7 +54,7 @@ async function activate(app) {
     const [release] = await Promise.all([fetchRelease(), connectFiles()]);
     zipLibrary = import(inRuntime(release.zip)); // now, while there is a connection
     say(await deliver(app, release, say));
-    navigator.storage.persist?.(); // asks the browser not to clear it to make room
+    navigator.storage.persist?.(); // asks the browser to keep the stored files
   } catch (error) {
     say(`The course could not be set up: ${error.message}. Reload the page to try again.`);
   }

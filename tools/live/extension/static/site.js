@@ -1,4 +1,5 @@
-// Where this site keeps things. Every name has its path, since sites can share an origin.
+// Addresses and storage names. Each name includes the site's path, because several sites
+// can share one origin, and so one storage.
 export const config = JSON.parse(document.getElementById("jupyter-config-data").textContent);
 export const base = new URL(config.baseUrl, location.href);
 export const ownName = (name) => `smotelab ${name} ${base.pathname}`;

@@ -14,13 +14,13 @@ export async function saveAll(app) {
 export async function becomeTheOnlyTab(app, say) {
   const name = ownName("tab");
   const others = new BroadcastChannel(name);
-  // Again and again, since the tab that has the lock may itself still be starting.
+  // Keep asking, since the tab that holds the lock may not be listening yet.
   const asking = setInterval(() => {
     say("Waiting for the course's other tab to save. If this lasts, close that tab.");
     others.postMessage("leave");
   }, 300);
   await new Promise((granted) =>
-    navigator.locks.request(name, () => new Promise(granted)), // held until the page goes
+    navigator.locks.request(name, () => new Promise(granted)), // held until the page closes
   );
   clearInterval(asking);
   say("");
