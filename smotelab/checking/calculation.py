@@ -20,7 +20,8 @@ from smotelab.checking.plain import (
     same,
     to_plain,
 )
-from smotelab.checking.probes import Probe, Report, value_probe
+from smotelab.checking.probes import Probe, value_probe
+from smotelab.checking.reports import ValueReport
 from smotelab.checking.verdict import Verdict
 
 _MOST_DRAWS = 200
@@ -42,7 +43,7 @@ def _literal(value: Any) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Calculation(Exercise):
+class Calculation(Exercise[ValueReport]):
     """The solution and each mistake take, by name, the parameters that they need.
 
     `decimals` is the precision asked for; None asks for whole numbers. A mistake's
@@ -97,10 +98,12 @@ class Calculation(Exercise):
     def question(self, parameters: Parameters) -> str:
         shape = self.form(parameters)["shape"]
         if self.decimals is None:
-            form = describe_shape(shape).replace("number", "whole number")
+            form = describe_shape(shape, "whole number")
         else:
-            places = f"{self.decimals} decimal place{'s' * (self.decimals != 1)}"
-            form = f"{describe_shape(shape)}, to {places} or more"
+            places = "place" if self.decimals == 1 else "places"
+            form = (
+                f"{describe_shape(shape)}, to {self.decimals} decimal {places} or more"
+            )
         return f"{super().question(parameters)}\n\n*Answer with {form}.*"
 
     def _shown(self, parameters: Parameters) -> Parameters:
@@ -148,10 +151,10 @@ class Calculation(Exercise):
             },
         }
 
-    def probe(self, parameters: Parameters) -> Probe:
+    def probe(self, parameters: Parameters) -> Probe[ValueReport]:
         return value_probe
 
-    def _score(self, parameters: Parameters, key: Any, report: Report) -> Verdict:
+    def _score(self, parameters: Parameters, key: Any, report: ValueReport) -> Verdict:
         expected, answer = np.array(key["expected"]), numbers(report["value"])
         spelled = describe(report["value"])
         if self._matches(answer, expected):

@@ -10,7 +10,8 @@ import numpy as np
 
 from smotelab.checking.exercise import Exercise, Parameters
 from smotelab.checking.plain import WrongForm, describe, to_plain
-from smotelab.checking.probes import Probe, Report, value_probe
+from smotelab.checking.probes import Probe, value_probe
+from smotelab.checking.reports import ValueReport
 from smotelab.checking.templates import fill
 from smotelab.checking.verdict import Verdict
 
@@ -38,7 +39,7 @@ def read_letter(data: Any, n_options: int) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Choice(Exercise):
+class Choice(Exercise[ValueReport]):
     """Options are shuffled, so no text may refer to another option's letter."""
 
     right: Option
@@ -97,10 +98,10 @@ class Choice(Exercise):
     def key(self, parameters: Parameters) -> str:
         return ascii_uppercase[parameters["order"].index(0)]
 
-    def probe(self, parameters: Parameters) -> Probe:
+    def probe(self, parameters: Parameters) -> Probe[ValueReport]:
         return value_probe
 
-    def _score(self, parameters: Parameters, key: Any, report: Report) -> Verdict:
+    def _score(self, parameters: Parameters, key: Any, report: ValueReport) -> Verdict:
         options = self.options(parameters)
         letter = read_letter(report["value"], len(options))
         why = self._one_line(options[letter].why, parameters)

@@ -3,7 +3,24 @@
 import re
 import traceback
 
-# A library's error says what it refused, but not what a beginner did.
+from smotelab.browser import LibraryUnavailable
+from smotelab.checking.reports import Cause, Crash
+
+_CAUSES: dict[Cause, tuple[type[BaseException], ...]] = {
+    "code": (UnboundLocalError,),  # a NameError that no other cell can fix
+    "missing name": (NameError,),
+    "environment": (
+        ImportError,
+        ModuleNotFoundError,
+        OSError,
+        FileNotFoundError,
+        PermissionError,
+        EOFError,
+        MemoryError,
+    ),
+}
+# Advice for common beginners' mistakes. Libraries raise the same ValueError or
+# TypeError for all of them, so only a pattern in the error's text tells them apart.
 _ADVICE = {
     r"1d array, got an array of shape \(\d+, 2\)|continuous-multioutput"
     r"|multilabel-indicator|broadcast.*\(\d+, ?2\)": (
@@ -22,29 +39,53 @@ _ADVICE = {
         "`if`, `and` and `or` take one value. For arrays, use `&` and `|`, with "
         "brackets around each comparison."
     ),
-    r"^NameError": "Check the spelling, and run the cell that defines or imports it.",
 }
+_NAME_ADVICE = "Check the spelling, and run the cell that defines or imports it."
 
 
 def last_own_line(error: BaseException, module: str | None) -> str:
-    """Where the learner's `module` was when `error` was raised, if it was running."""
+    """The last line of the learner's `module` in the traceback, or "" if none is."""
     frames = zip(
         traceback.walk_tb(error.__traceback__),
         traceback.extract_tb(error.__traceback__),
         strict=False,
     )
-    own = [at for (frame, _), at in frames if frame.f_globals.get("__name__") == module]
+    own = [
+        entry
+        for (frame, _), entry in frames
+        if frame.f_globals.get("__name__") == module
+    ]
     if not own:
         return ""
-    source = f": `{own[-1].line}`" if own[-1].line else ""
-    return f"In `{own[-1].name}`, line {own[-1].lineno}{source}"
+    last = own[-1]
+    where = "Line" if last.name == "<module>" else f"In `{last.name}`, line"
+    source = f": `{last.line}`" if last.line else ""
+    return f"{where} {last.lineno}{source}"
 
 
-def describe_crash(error: BaseException, module: str | None) -> str:
-    """The error, after the last line that ran in the learner's own `module`."""
-    lines = traceback.format_exception_only(error)[-1].strip().splitlines()
+def _cause_and_summary(error: BaseException, lines: list[str]) -> tuple[Cause, str]:
+    if isinstance(error, LibraryUnavailable):
+        return "unavailable library", str(error)
+    # When every fit of a cross-validation fails, scikit-learn raises a new ValueError.
+    # The original error survives only as text, in the last line of the message.
+    quoted_type = lines[-1].partition(":")[0]
+    for cause, types in _CAUSES.items():
+        if isinstance(error, types):
+            return cause, lines[0][:200]
+        if quoted_type.endswith(tuple(kind.__name__ for kind in types)):
+            return cause, lines[-1][:200]
+    return "code", lines[0][:200]
+
+
+def describe_crash(error: BaseException, module: str | None) -> Crash:
+    """`module` is the name of the learner's module: "__main__" in a notebook."""
+    lines = traceback.format_exception_only(error)[-1].strip().splitlines() or [""]
     if len(lines) > 6:  # scikit-learn quotes a whole traceback, with the cause last
         lines = [lines[0], lines[-1]]
-    summary = "\n".join(lines)[:600]
-    advice = [text for sign, text in _ADVICE.items() if re.search(sign, summary)]
-    return "\n".join([last_own_line(error, module), summary, *advice[:1]]).lstrip()
+    cause, summary = _cause_and_summary(error, lines)
+    message = "\n".join(lines)[:600]
+    advice = [text for pattern, text in _ADVICE.items() if re.search(pattern, message)]
+    if cause == "missing name":
+        advice.append(_NAME_ADVICE)
+    text = "\n".join([last_own_line(error, module), message, *advice[:1]]).lstrip()
+    return {"cause": cause, "summary": summary, "text": text}

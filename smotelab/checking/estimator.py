@@ -8,7 +8,8 @@ import numpy as np
 
 from smotelab.checking.exercise import Exercise, Mistake, Parameters, named_mistake
 from smotelab.checking.listing import listing
-from smotelab.checking.probes import EstimatorProbe, Probe, Report
+from smotelab.checking.probes import EstimatorProbe, Probe
+from smotelab.checking.reports import EstimatorReport
 from smotelab.checking.verdict import Verdict
 
 
@@ -20,7 +21,7 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Estimator(Exercise):
+class Estimator(Exercise[EstimatorReport]):
     """The solution and each mistake take no arguments and return an estimator.
 
     A clone of the answer must fit `table(rng)`. Then `review` reads its steps, and
@@ -45,10 +46,12 @@ class Estimator(Exercise):
         source = listing(self.solution)
         return f"{source.imports}\n\n{source.as_assignment(self.variable)}".lstrip()
 
-    def probe(self, parameters: Parameters) -> Probe:
+    def probe(self, parameters: Parameters) -> Probe[EstimatorReport]:
         return EstimatorProbe(*self.table(np.random.default_rng(parameters["seed"])))
 
-    def _score(self, parameters: Parameters, key: Any, report: Report) -> Verdict:
+    def _score(
+        self, parameters: Parameters, key: Any, report: EstimatorReport
+    ) -> Verdict:
         finding = self.review([Step(*step) for step in report["steps"]])
         if finding is None:
             return self._correct(parameters)

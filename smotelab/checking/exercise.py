@@ -5,19 +5,23 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, Generic
 from zlib import crc32
 
 import numpy as np
 
+from smotelab.browser import LibraryUnavailable
 from smotelab.checking.plain import WrongForm
-from smotelab.checking.probes import Probe, Report, run_probe
+from smotelab.checking.probes import Probe, run_probe
+from smotelab.checking.reports import ReportT
 from smotelab.checking.templates import fill
 from smotelab.checking.verdict import Verdict
 
 Parameters = dict[str, Any]
 
-UNEXPECTED_FORM = "The result does not have the form that the prompt asks for."
+
+class UnexpectedForm(Verdict):
+    """The verdict when the exercise's own code raised an error on an answer."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class Mistake:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Exercise(ABC):
+class Exercise(ABC, Generic[ReportT]):
     """One definition, from which a workbook, its solution and homework are rendered.
 
     Raise `revision` when the meaning changes, so that old homework is refused
@@ -103,17 +107,17 @@ class Exercise(ABC):
         return None
 
     @abstractmethod
-    def probe(self, parameters: Parameters) -> Probe:
+    def probe(self, parameters: Parameters) -> Probe[ReportT]:
         """The first step of judging: see `probes.py`."""
 
-    def score(self, parameters: Parameters, key: Any, report: Report) -> Verdict:
+    def score(self, parameters: Parameters, key: Any, report: ReportT) -> Verdict:
         """The second step: a verdict from the probe's report and nothing else."""
         if report.get("blank"):
             return self._unattempted()
         if "form" in report:
             return Verdict("incorrect", 0.0, str(report["form"]))
         if "crash" in report:
-            return Verdict("crashed", 0.0, str(report["crash"]))
+            return Verdict("crashed", 0.0, report["crash"]["text"])
         try:
             with np.errstate(all="ignore"):
                 return self._score(parameters, key, report)
@@ -121,17 +125,24 @@ class Exercise(ABC):
             return Verdict("incorrect", 0.0, str(problem))
         except (ArithmeticError, LookupError, TypeError, ValueError):
             # A review cannot foresee every shape that a wrong result may take.
-            return Verdict("incorrect", 0.0, UNEXPECTED_FORM)
+            message = "The result does not have the form that the prompt asks for."
+            return UnexpectedForm("incorrect", 0.0, message)
 
     def judge(self, answer: Any, parameters: Parameters) -> Verdict:
-        """Both steps, in this process."""
+        """Probe and score an answer in this process.
+
+        Raises `LibraryUnavailable` if a browser lacks a library that the answer needs,
+        because that is not the learner's mistake.
+        """
         report = run_probe(self.probe(parameters), answer)
         if report.get("blank"):  # before the key, for which a lab would fit a model
             return self._unattempted()
+        if "crash" in report and report["crash"]["cause"] == "unavailable library":
+            raise LibraryUnavailable(report["crash"]["summary"])
         return self.score(parameters, self.key(parameters), report)
 
     @abstractmethod
-    def _score(self, parameters: Parameters, key: Any, report: Report) -> Verdict: ...
+    def _score(self, parameters: Parameters, key: Any, report: ReportT) -> Verdict: ...
 
     def _correct(self, parameters: Parameters, **more: str) -> Verdict:
         fields = {**self.fields(parameters), **more}

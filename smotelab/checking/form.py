@@ -65,6 +65,7 @@ def check_form(
     report = value_probe(answer)
     if answer is None or report.get("blank") or _is_stub(answer):
         return Note("No answer yet", "Replace the `...` with your answer.")
+    caveat = "That does not say whether the answer is right."
     try:
         if shape is not None and not np.isfinite(numbers(report["value"], shape)).all():
             raise WrongForm("Your answer holds NaN or infinity, which is not a number.")
@@ -73,26 +74,31 @@ def check_form(
         if estimator and (problem := estimator_problem(answer)):
             raise WrongForm(problem)
         if lab is not None:
-            probe = LabProbe(*lab)
-            report = run_probe(probe, answer)
-            if problem := report.get("form") or report.get("crash"):
-                raise WrongForm(problem)
-            predictions_in(report, probe.needs)
+            _check_lab(answer, LabProbe(*lab))
         if budget is not None:
             rehearse(answer, budget)
-            return Note(
-                FINE, "It ran on one trial morning. That does not say what it costs."
-            )
-        if takes is not None:
-            name = getattr(answer, "__name__", "f")
-            problem = FunctionProbe(name, tuple(takes), []).form_problem(answer)
-            if problem := problem or _problem_in_source(answer, given):
-                raise WrongForm(problem)
-            return Note(
-                FINE,
+            caveat = "It ran on one trial morning. That does not say what it costs."
+        elif takes is not None:
+            _check_function(answer, takes, given)
+            caveat = (
                 "The function takes the right arguments. It has not been run, so try "
-                "it on a small example.",
+                "it on a small example."
             )
     except WrongForm as problem:
         return Note("Wrong form", str(problem))
-    return Note(FINE, "That does not say whether the answer is right.")
+    return Note(FINE, caveat)
+
+
+def _check_lab(answer: Any, probe: LabProbe) -> None:
+    report = run_probe(probe, answer)
+    if "form" in report:
+        raise WrongForm(report["form"])
+    if "crash" in report:
+        raise WrongForm(report["crash"]["text"])
+    predictions_in(report, probe.needs)
+
+
+def _check_function(answer: Any, takes: Sequence[str], given: str | None) -> None:
+    probe = FunctionProbe(getattr(answer, "__name__", "f"), tuple(takes), [])
+    if problem := probe.form_problem(answer) or _problem_in_source(answer, given):
+        raise WrongForm(problem)

@@ -20,11 +20,11 @@ from smotelab.checking.plain import (
 )
 from smotelab.checking.probes import (
     FunctionProbe,
-    Report,
     describe_call,
     fingerprint,
     run_probe,
 )
+from smotelab.checking.reports import FunctionReport, ModelUse
 from smotelab.checking.verdict import Verdict
 
 
@@ -43,11 +43,11 @@ class Call:
 
     arguments: tuple  # as they were before the call
     result: Any  # plain data: read it with `numbers`
-    seen: list[dict[str, Any]]  # what any `RecordingClassifier` was given
+    seen: list[ModelUse]  # what any `RecordingClassifier` was given
 
 
 @dataclass(frozen=True, kw_only=True)
-class Function(Exercise):
+class Function(Exercise[FunctionReport]):
     """The learner's function is called on each of `cases(rng)`, a tuple of arguments.
 
     Without a `review`, its results must equal the solution's, and it is diagnosed
@@ -100,7 +100,9 @@ class Function(Exercise):
         cases = self.cases(np.random.default_rng(parameters["seed"]))
         return FunctionProbe(self.variable, names, cases)
 
-    def score(self, parameters: Parameters, key: Any, report: Report) -> Verdict:
+    def score(
+        self, parameters: Parameters, key: Any, report: FunctionReport
+    ) -> Verdict:
         cell = compile(self.starter_code(parameters), "<starter>", "exec")
         starter = next(part for part in cell.co_consts if isinstance(part, CodeType))
         if report.get("code") != fingerprint(starter):
@@ -110,7 +112,9 @@ class Function(Exercise):
             return Verdict("unattempted", 0.0, message)
         return self._unattempted()
 
-    def _score(self, parameters: Parameters, key: Any, report: Report) -> Verdict:
+    def _score(
+        self, parameters: Parameters, key: Any, report: FunctionReport
+    ) -> Verdict:
         probe, results = self.probe(parameters), _results(report)
         if is_blank(results):
             return self._unattempted()
@@ -161,7 +165,7 @@ class Function(Exercise):
         ]
 
 
-def _results(report: Report) -> list:
+def _results(report: FunctionReport) -> list:
     return [call["result"] for call in report.get("calls", [])]
 
 

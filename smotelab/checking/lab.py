@@ -18,7 +18,7 @@ from smotelab.checking.lab_findings import Trial
 from smotelab.checking.lab_probe import LabProbe, predictions_in
 from smotelab.checking.listing import listing
 from smotelab.checking.plain import WrongForm
-from smotelab.checking.probes import Report
+from smotelab.checking.reports import LabReport
 from smotelab.checking.templates import fill
 from smotelab.checking.verdict import Verdict
 
@@ -34,7 +34,7 @@ _RESAMPLES = 60
 
 
 @dataclass(frozen=True, kw_only=True)
-class Lab(Exercise):
+class Lab(Exercise[LabReport]):
     """The solution, the starter and each mistake take `X, y, X_new`.
 
     They return a model or its predictions, with an estimate of its score if `estimate`
@@ -155,44 +155,58 @@ class Lab(Exercise):
         if aim.needs != "classes":
             key["share_flagged"] = float(ours.mean())
         if self.estimate:
-            samples = np.random.default_rng(0).integers(
-                len(y), size=(_RESAMPLES, len(y))
-            )
-            error = np.std(
-                [
-                    self.aim.for_rows(X_new.iloc[rows]).measure(y[rows], ours[rows])
-                    for rows in samples
-                ]
-            )
-            key["tolerance"] = max(
-                _STANDARD_ERRORS * float(error), self.least_tolerance
-            )
+            error = self._standard_error(X_new, y, ours)
+            key["tolerance"] = max(_STANDARD_ERRORS * error, self.least_tolerance)
         for name, method in self.lookalikes.items():
             key[name] = np.flatnonzero(self.answer_by(method, parameters)).tolist()
         return key
 
-    def _score(self, parameters: Parameters, key: Any, report: Report) -> Verdict:
-        if abs(key["reference"] - self.aim.best) >= abs(
-            key["baseline"] - self.aim.best
-        ):
-            return Verdict(
-                "unjudged", 0.0, "Our solution does not beat the baseline here."
-            )
-        later = self.options.get("known_later")
-        may_leak = later and later in (report.get("features") or [later])
-        if "refusal" in report and may_leak and "NaN" in report["refusal"]:
-            return self._named(findings.LEAKING_FEATURE, 0.0)
+    def _standard_error(self, X_new: Any, y: np.ndarray, ours: np.ndarray) -> float:
+        """The bootstrap standard error of the solution's held-out score."""
+        samples = np.random.default_rng(0).integers(len(y), size=(_RESAMPLES, len(y)))
+        scores = [
+            self.aim.for_rows(X_new.iloc[rows]).measure(y[rows], ours[rows])
+            for rows in samples
+        ]
+        return float(np.std(scores))
+
+    def _score(self, parameters: Parameters, key: Any, report: LabReport) -> Verdict:
+        best = self.aim.best
+        if abs(key["reference"] - best) >= abs(key["baseline"] - best):
+            message = "Our solution does not beat the baseline here."
+            return Verdict("unjudged", 0.0, message)
+        if finding := self._why_not_scorable(report):
+            return self._verdict_for(finding, 0.0)
+        trial = self._trial(parameters, key, report)
+        figures = _figures(trial)
+        if self.ceiling and trial.way_to(best) >= self.ceiling:
+            return self._verdict_for(findings.SAW_THE_LABELS, 0.0, figures)
+        if finding := self._find_mistake(trial):
+            credit = 0.5 * float(np.clip(trial.way_to(key["pass_mark"]), 0, 1))
+            return self._verdict_for(finding, round(credit, 2), figures)
+        return Verdict("correct", 1.0, f"{figures}\n{fill(self.explanation, {})}")
+
+    def _may_use_leaking_feature(self, report: LabReport) -> bool:
+        """True unless the model is known to leave out the `known_later` feature."""
+        feature, used = self.options.get("known_later"), report.get("features")
+        return bool(feature) and (not used or feature in used)
+
+    def _why_not_scorable(self, report: LabReport) -> str | None:
+        """The known mistake, if one left the rows of `X_new` without predictions."""
+        may_leak = self._may_use_leaking_feature(report)
+        if may_leak and report.get("fails_on_missing_values"):
+            return findings.LEAKING_FEATURE
         if isinstance(report.get("predictions"), list):
             n_rows = len(report["predictions"])
             # A shorter list may be the chosen rows' numbers: see `predictions_in`.
-            if max(10, self.aim.budget or 0) < n_rows != report["n_new"]:
-                is_training = n_rows == report["n_given"]
-                name = (
-                    findings.TRAINING_ROWS
-                    if is_training
-                    else findings.RESAMPLED_TEST_ROWS
-                )
-                return self._named(name, 0.0)
+            if n_rows > max(10, self.aim.budget or 0) and n_rows != report["n_new"]:
+                if n_rows == report["n_given"]:
+                    return findings.TRAINING_ROWS
+                return findings.RESAMPLED_TEST_ROWS
+        return None
+
+    def _trial(self, parameters: Parameters, key: Any, report: LabReport) -> Trial:
+        """Check the report's form, and pair its predictions with the true labels."""
         # The report comes from the learner's process, so its budget is not trusted.
         report = report | {"budget": self.aim.budget}
         predictions = predictions_in(report, self.aim.needs)
@@ -203,23 +217,22 @@ class Lab(Exercise):
                 "the negative number that some scikit-learn scorers return."
             )
         X_new, y = self._held_out(parameters)
-        trial = Trial(self.aim.for_rows(X_new), y, predictions, key, report, X_new)
-        figures = _figures(trial)
-        if self.ceiling and trial.way_to(self.aim.best) >= self.ceiling:
-            return self._named(findings.SAW_THE_LABELS, 0.0, figures)
-        credit = 0.5 * float(np.clip(trial.way_to(key["pass_mark"]), 0, 1))
-        finding = self.review(trial) if self.review else None
-        if not finding and not trial.passes():
-            finding = findings.why_too_low(trial)
-            if may_leak and finding != findings.CLASSES_SWAPPED:
-                finding = findings.LEAKING_FEATURE
-        if not finding and self.estimate:
-            finding = findings.fault_in_estimate(trial, report["estimate"])
-        if finding:
-            return self._named(finding, round(credit, 2), figures)
-        return Verdict("correct", 1.0, f"{figures}\n{fill(self.explanation, {})}")
+        return Trial(self.aim.for_rows(X_new), y, predictions, key, report, X_new)
 
-    def _named(self, finding: str, credit: float, figures: str = "") -> Verdict:
+    def _find_mistake(self, trial: Trial) -> str | None:
+        if self.review and (finding := self.review(trial)):
+            return finding
+        if not trial.passes():
+            finding = findings.why_too_low(trial)
+            may_leak = self._may_use_leaking_feature(trial.report)
+            if may_leak and finding != findings.CLASSES_SWAPPED:
+                return findings.LEAKING_FEATURE
+            return finding
+        if self.estimate:
+            return findings.fault_in_estimate(trial, trial.report["estimate"])
+        return None
+
+    def _verdict_for(self, finding: str, credit: float, figures: str = "") -> Verdict:
         own = (known.message for known in self.mistakes if known.name == finding)
         message = fill(next(filter(None, own), "") or findings.MESSAGES[finding], {})
         return Verdict("incorrect", credit, f"{message}\n{figures}".strip(), finding)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from smotelab.checking.aims import Aim
-from smotelab.checking.probes import Report
+from smotelab.checking.reports import LabReport
 
 TRAINING_ROWS = "predicted the training rows"
 RESAMPLED_TEST_ROWS = "resampled or dropped test rows"
@@ -96,7 +96,7 @@ class Trial:
     y: np.ndarray
     predictions: np.ndarray
     key: dict[str, Any]
-    report: Report
+    report: LabReport
     X_new: Any = None
 
     @property

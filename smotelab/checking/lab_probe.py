@@ -1,6 +1,7 @@
 """Get a lab's predictions for the held-out rows. This side never sees their labels."""
 
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
@@ -9,7 +10,8 @@ import numpy as np
 
 from smotelab.checking.aims import Needs
 from smotelab.checking.plain import WrongForm, describe, is_blank, numbers, to_plain
-from smotelab.checking.probes import Report, estimator_problem
+from smotelab.checking.probes import estimator_problem
+from smotelab.checking.reports import LabReport
 
 
 @dataclass(frozen=True)
@@ -21,77 +23,94 @@ class LabProbe:
     options: dict[str, Any] = field(default_factory=dict)
     budget: int | None = None
 
-    def __call__(self, answer: Any) -> Report:
+    def __call__(self, answer: Any) -> LabReport:
         from smotelab.datasets import lab_rows
 
         if is_blank(to_plain(answer)):
             return {"blank": True}
-        report: Report = {}
-        is_pair = isinstance(answer, tuple | list) and len(answer) == 2
-        if self.estimate:
-            if not is_pair or not isinstance(answer[1], Real):
-                return {
-                    "form": "Give two things, with a comma between them: your model or "
-                    "its predictions, and then your estimate, as one number. Of "
-                    "several fold scores, take the mean."
-                }
-            answer, report["estimate"] = answer[0], float(answer[1])
-        elif is_pair or isinstance(answer, Real):
-            return {"form": "Give your model, or its predictions for `X_new`."}
-        if hasattr(answer, "recommended"):
-            return {"form": "That is what `compare` returned. Give its `.model`."}
-        X, y, X_new = lab_rows(self.table, self.seed, **self.options)
-        report |= {"n_given": len(X), "n_new": len(X_new)}
-        if self.budget:
-            report["budget"] = self.budget
-        if self.needs == "classes":
-            report["classes"] = sorted(set(y))
-        if not hasattr(answer, "predict") and not hasattr(answer, "fit"):
-            return report | {"predictions": to_plain(_in_order_of(X_new, answer))}
-        if hasattr(answer, "get_params") and (problem := estimator_problem(answer)):
-            return {"form": problem}
-        if not hasattr(answer, "predict"):
-            return {"form": "This cannot predict. Does your pipeline end with a model?"}
-        if self.needs == "scores" and _is_detector(answer):
-            return {
-                "form": "Give the detector's scores for `X_new`, and not the detector. "
-                "`-detector.score_samples(rows)` is higher for more unusual rows."
-            }
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # such as for a model fitted on an array
-            try:
-                model = _fitted(answer, X, y)
-            except ValueError as error:
-                return {
-                    "form": "Your model is not fitted, and it cannot be fitted on the "
-                    f"whole of `X`: {_first_line(error)}\nFit it yourself, on the "
-                    "features that you chose, and give the fitted model."
-                }
-            return report | self._ask(model, X_new)
+        report: LabReport = {}
+        try:
+            if self.estimate:
+                answer, report["estimate"] = _split_off_estimate(answer)
+            elif _is_pair(answer) or isinstance(answer, Real):
+                raise WrongForm("Give your model, or its predictions for `X_new`.")
+            if hasattr(answer, "recommended"):
+                raise WrongForm("That is what `compare` returned. Give its `.model`.")
+            X, y, X_new = lab_rows(self.table, self.seed, **self.options)
+            report |= {"n_given": len(X), "n_new": len(X_new), "budget": self.budget}
+            if self.needs == "classes":
+                report["classes"] = sorted(set(y))
+            if not hasattr(answer, "predict") and not hasattr(answer, "fit"):
+                return report | {"predictions": to_plain(_in_order_of(X_new, answer))}
+            self._require_usable_model(answer)
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # as for a model fitted on an array
+                return report | self._run_model(_fitted(answer, X, y), X, X_new)
+        except WrongForm as problem:
+            return {"form": str(problem)}
 
-    def _ask(self, model: Any, X_new: Any) -> Report:
+    def _require_usable_model(self, answer: Any) -> None:
+        if hasattr(answer, "get_params") and (problem := estimator_problem(answer)):
+            raise WrongForm(problem)
+        if not hasattr(answer, "predict"):
+            raise WrongForm("This cannot predict. Does your pipeline end with a model?")
+        if self.needs == "scores" and _is_detector(answer):
+            raise WrongForm(
+                "Give the detector's scores for `X_new`, and not the detector. "
+                "`-detector.score_samples(rows)` is higher for more unusual rows."
+            )
+
+    def _run_model(self, model: Any, X: Any, X_new: Any) -> LabReport:
         features = list(getattr(model, "feature_names_in_", []))
         if features and set(features) <= set(X_new):
-            X_new = X_new[features]  # it may have been fitted on some features alone
-        report: Report = {"features": to_plain(features), "is_model": True}
+            X_new = X_new[features]  # it may have been fitted on only some features
+        report: LabReport = {
+            "was_run": True,
+            "is_model": True,
+            "features": to_plain(features),
+        }
         if hasattr(model, "scoring"):  # a search, or a tuned threshold
             report["scoring"] = to_plain(model.scoring or "accuracy")
         try:
-            if self.needs == "classes":
-                return report | {"predictions": to_plain(model.predict(X_new))}
-            if hasattr(model, "predict_proba"):
-                report["scores"] = to_plain(model.predict_proba(X_new)[:, -1])
-            elif hasattr(model, "decision_function") and self.needs == "scores":
-                report["scores"] = to_plain(model.decision_function(X_new))
-            if self.needs == "decisions":
-                return report | {"predictions": to_plain(model.predict(X_new))}
+            return report | self._predict(model, X_new)
         except (ValueError, TypeError, KeyError) as error:
-            return report | {"refusal": _first_line(error)}
+            report["refusal"] = _first_line(error)
+        # If it can predict once the missing values are filled in, they were the cause.
+        if X_new.isna().any(axis=None):
+            with suppress(Exception):
+                self._predict(model, X_new.fillna(X.mode().iloc[0]))
+                report["fails_on_missing_values"] = True
+        return report
+
+    def _predict(self, model: Any, X_new: Any) -> LabReport:
+        if self.needs == "classes":
+            return {"predictions": to_plain(model.predict(X_new))}
+        report: LabReport = {}
+        if hasattr(model, "predict_proba"):
+            report["scores"] = to_plain(model.predict_proba(X_new)[:, -1])
+        elif hasattr(model, "decision_function") and self.needs == "scores":
+            report["scores"] = to_plain(model.decision_function(X_new))
+        if self.needs == "decisions":
+            return report | {"predictions": to_plain(model.predict(X_new))}
         if "scores" not in report:
-            return {
-                "form": "This model gives no probabilities: it has no `predict_proba`."
-            }
+            raise WrongForm(
+                "This model gives no probabilities: it has no `predict_proba`."
+            )
         return report | {"predictions": report["scores"]}
+
+
+def _is_pair(answer: Any) -> bool:
+    return isinstance(answer, tuple | list) and len(answer) == 2
+
+
+def _split_off_estimate(answer: Any) -> tuple[Any, float]:
+    if not _is_pair(answer) or not isinstance(answer[1], Real):
+        raise WrongForm(
+            "Give two things, with a comma between them: your model or its "
+            "predictions, and then your estimate, as one number. Of several fold "
+            "scores, take the mean."
+        )
+    return answer[0], float(answer[1])
 
 
 def _in_order_of(X_new: Any, answer: Any) -> Any:
@@ -121,11 +140,18 @@ def _fitted(model: Any, X: Any, y: Any) -> Any:
         if isinstance(model, BaseEstimator):
             check_is_fitted(model)
     except NotFittedError:
-        return clone(model).fit(X, y)
+        try:
+            return clone(model).fit(X, y)
+        except ValueError as error:
+            raise WrongForm(
+                "Your model is not fitted, and it cannot be fitted on the whole of "
+                f"`X`: {_first_line(error)}\nFit it yourself, on the features that you "
+                "chose, and give the fitted model."
+            ) from error
     return model
 
 
-def predictions_in(report: Report, needs: Needs) -> np.ndarray:
+def predictions_in(report: LabReport, needs: Needs) -> np.ndarray:
     """A prediction of the needed kind for each held-out row, or `WrongForm`."""
     if "refusal" in report:
         raise WrongForm(
@@ -135,8 +161,8 @@ def predictions_in(report: Report, needs: Needs) -> np.ndarray:
         )
     if needs == "classes":
         return _classes_in(report)
-    if report.get("budget"):
-        return _decisions_within_budget(report)
+    if budget := report.get("budget"):
+        return _decisions_within_budget(report, budget)
     predictions = numbers(report["predictions"], (report["n_new"],))
     if not np.isfinite(predictions).all():
         raise WrongForm("Some of your predictions are NaN or infinite.")
@@ -159,8 +185,8 @@ def predictions_in(report: Report, needs: Needs) -> np.ndarray:
     return predictions
 
 
-def _decisions_within_budget(report: Report) -> np.ndarray:
-    budget, given = report["budget"], numbers(report["predictions"])
+def _decisions_within_budget(report: LabReport, budget: int) -> np.ndarray:
+    given = numbers(report["predictions"])
     if given.size <= budget or not np.isin(given, [0, 1]).all():
         raise WrongForm(
             "This lab needs a decision for each row of `X_new`, not scores or row "
@@ -183,7 +209,7 @@ def _decisions_within_budget(report: Report) -> np.ndarray:
     return decisions
 
 
-def _classes_in(report: Report) -> np.ndarray:
+def _classes_in(report: LabReport) -> np.ndarray:
     given = np.array(report["predictions"], dtype=object).squeeze()
     if given.shape != (report["n_new"],):
         raise WrongForm(

@@ -65,11 +65,12 @@ def is_blank(data: Any) -> bool:
     return bool(data == {UNREADABLE: "..."})
 
 
-def describe_shape(shape: tuple[int, ...]) -> str:
+def describe_shape(shape: tuple[int, ...], noun: str = "number") -> str:
     if not shape:
-        return "one number"
+        return f"one {noun}"
     if len(shape) == 1:
-        return f"a list or array of {shape[0]:,} number{'s' * (shape[0] != 1)}"
+        nouns = noun if shape[0] == 1 else f"{noun}s"
+        return f"a list or array of {shape[0]:,} {nouns}"
     return f"an array of shape {shape}"
 
 

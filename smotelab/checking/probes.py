@@ -12,31 +12,40 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from types import CodeType
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from smotelab.checking.crashes import describe_crash
 from smotelab.checking.plain import describe, is_blank, to_plain
+from smotelab.checking.reports import (
+    CallReport,
+    EstimatorReport,
+    FunctionReport,
+    ModelUse,
+    Report,
+    ReportT,
+    ValueReport,
+)
 
-Report = dict[str, Any]
-Probe = Callable[[Any], Report]
+Probe = Callable[[Any], ReportT]
 
-# What stand-in models saw during the current call: see `recorder.py`.
-recorded: list[dict[str, Any]] = []
+# How each `RecordingClassifier` was used during the current call: see `recorder.py`.
+recorded: list[ModelUse] = []
 
 
-def run_probe(probe: Probe, answer: Any) -> Report:
+def run_probe(probe: Probe[ReportT], answer: Any) -> ReportT:
     """The probe's report, or a report of the crash. An interrupt still stops it."""
-    if answer is ... or answer is None:
-        return {"blank": True}
-    try:
-        return probe(answer)
-    except (Exception, SystemExit) as error:
-        return {"crash": describe_crash(error, "__main__")}  # a notebook's own name
+    failure: Report = {"blank": True}
+    if answer is not ... and answer is not None:
+        try:
+            return probe(answer)
+        except (Exception, SystemExit) as error:
+            failure = {"crash": describe_crash(error, "__main__")}
+    return cast(ReportT, failure)  # every kind of report has these fields
 
 
-def value_probe(answer: Any) -> Report:
+def value_probe(answer: Any) -> ValueReport:
     value = to_plain(answer)
     return {"blank": True} if is_blank(value) else {"value": value}
 
@@ -100,7 +109,7 @@ class FunctionProbe:
             return f"Your function must accept the call {call}."
         return None
 
-    def __call__(self, answer: Any) -> Report:
+    def __call__(self, answer: Any) -> FunctionReport:
         if problem := self.form_problem(answer):
             return {"form": problem}
         code = fingerprint(answer.__code__) if inspect.isfunction(answer) else None
@@ -111,10 +120,11 @@ class FunctionProbe:
             except (Exception, SystemExit) as error:
                 crash = describe_crash(error, getattr(answer, "__module__", None))
                 call = describe_call(self.name, self.parameters, case)
-                return {"crash": f"{crash}\nThe call was {call}.", "code": code}
-        return {"calls": calls, "code": code}
+                crash["text"] += f"\nThe call was {call}."
+                return {"crash": crash, "code": code}
+        return {"calls": calls, "code": code, "was_run": True}
 
-    def _call(self, answer: Callable, case: tuple) -> dict[str, Any]:
+    def _call(self, answer: Callable, case: tuple) -> CallReport:
         arguments = copy.deepcopy(case)
         recorded.clear()
         with _in_one_process(case), np.errstate(all="ignore"):
@@ -175,16 +185,15 @@ class EstimatorProbe:
     X: Any
     y: Any
 
-    def __call__(self, answer: Any) -> Report:
+    def __call__(self, answer: Any) -> EstimatorReport:
         from sklearn.base import clone
 
         if problem := estimator_problem(answer):
             return {"form": problem}
         clone(answer).fit(copy.deepcopy(self.X), copy.deepcopy(self.y))
-        return {
-            "steps": [
-                [type(step).__name__, to_plain(step.get_params())]
-                for step in _steps(answer)
-                if hasattr(step, "get_params")
-            ]
-        }
+        steps = [
+            (type(step).__name__, to_plain(step.get_params()))
+            for step in _steps(answer)
+            if hasattr(step, "get_params")
+        ]
+        return {"steps": steps, "was_run": True}

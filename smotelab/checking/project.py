@@ -12,8 +12,8 @@ import numpy as np
 from smotelab.checking import project_findings as findings
 from smotelab.checking.exercise import Exercise, Parameters
 from smotelab.checking.listing import listing
-from smotelab.checking.probes import Report
 from smotelab.checking.project_probe import ProjectProbe
+from smotelab.checking.reports import ProjectReport
 from smotelab.checking.templates import fill
 from smotelab.checking.verdict import Verdict
 
@@ -26,7 +26,7 @@ class Try(Verdict):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Project(Exercise):
+class Project(Exercise[ProjectReport]):
     """The answer is `decide, estimate`. Every cost is relative to booking no backups.
 
     `solution` takes `X, y`. `mornings` holds what is known of the test set in time, and
@@ -75,7 +75,7 @@ class Project(Exercise):
     def probe(self, parameters: Parameters) -> ProjectProbe:
         return ProjectProbe(self.mornings.read_bytes())
 
-    def score(self, parameters: Parameters, key: Any, report: Report) -> Verdict:
+    def score(self, parameters: Parameters, key: Any, report: ProjectReport) -> Verdict:
         if report.get("leaks") and "chosen" not in report:  # why it failed to run
             return findings.verdict([findings.LEAKS[at] for at in report["leaks"]])
         return super().score(parameters, key, report)
@@ -127,7 +127,9 @@ class Project(Exercise):
             return findings.ALWAYS_FULL
         return findings.WEAK_MODEL
 
-    def _score(self, parameters: Parameters, key: Any, report: Report) -> Verdict:
+    def _score(
+        self, parameters: Parameters, key: Any, report: ProjectReport
+    ) -> Verdict:
         chosen, estimate = report["chosen"], round(float(report["estimate"]), 2)
         leaks = [findings.LEAKS[kind] for kind in report["leaks"]]
         if (most := max(map(len, chosen))) > self.budget:

@@ -12,11 +12,12 @@ import numpy as np
 
 from smotelab.checking.crashes import describe_crash
 from smotelab.checking.plain import WrongForm, is_blank, numbers, to_plain
-from smotelab.checking.probes import FunctionProbe, Report
+from smotelab.checking.probes import FunctionProbe
+from smotelab.checking.reports import ProjectReport
 
 _HIGHEST_ESTIMATE = 3  # above any cost that the budget allows
 _FEW_FLIGHTS = 10
-# By the words of scikit-learn's error.
+# Advice by the words in scikit-learn's error, since both are plain ValueErrors.
 _ADVICE = {
     "0 sample(s)": (
         "No row was left. Do you call `dropna`? Every flight needs a decision, and "
@@ -121,7 +122,7 @@ def _form_problem(answer: Any) -> str | None:
     return FunctionProbe("decide", ("today",), []).form_problem(decide)
 
 
-def _run(decide: Callable, mornings: Sequence[Any]) -> Report:
+def _run(decide: Callable, mornings: Sequence[Any]) -> ProjectReport:
     chosen = []
     for today in mornings:
         try:
@@ -130,15 +131,17 @@ def _run(decide: Callable, mornings: Sequence[Any]) -> Report:
             return {"form": str(problem)}
         except Exception as error:
             crash = describe_crash(error, "__main__")
-            if advice := [text for sign, text in _ADVICE.items() if sign in crash]:
-                crash += f"\n{advice[0]}"
+            if advice := [
+                text for words, text in _ADVICE.items() if words in str(error)
+            ]:
+                crash["text"] += f"\n{advice[0]}"
             elif chosen:
-                crash += (
+                crash["text"] += (
                     "\nIt worked on earlier days. Can it take a missing value, or a "
                     "destination that it has not seen?"
                 )
             return {"crash": crash}
-    return {"chosen": chosen}
+    return {"chosen": chosen, "was_run": True}
 
 
 @dataclass(frozen=True)
@@ -147,7 +150,7 @@ class ProjectProbe:
 
     mornings: bytes = field(repr=False)
 
-    def __call__(self, answer: Any) -> Report:
+    def __call__(self, answer: Any) -> ProjectReport:
         if is_blank(to_plain(answer)):
             return {"blank": True}
         if problem := _form_problem(answer):
@@ -174,9 +177,9 @@ def rehearse(answer: Any, budget: int) -> None:
         raise WrongForm(report["form"])
     if "crash" in report:
         raise WrongForm(
-            f"{report['crash']}\nIt was given a trial morning. As in real use, that "
-            "has missing values and a new destination, and whatever is not known yet "
-            "is empty."
+            f"{report['crash']['text']}\nIt was given a trial morning. As in real use, "
+            "that has missing values and a new destination, and whatever is not known "
+            "yet is empty."
         )
     if (n_booked := len(report["chosen"][0])) > budget:
         raise WrongForm(

@@ -8,7 +8,7 @@ from typing import Any
 from smotelab.checking.calculation import Calculation
 from smotelab.checking.choice import Choice
 from smotelab.checking.estimator import Estimator
-from smotelab.checking.exercise import UNEXPECTED_FORM, Exercise, Parameters
+from smotelab.checking.exercise import Exercise, Parameters, UnexpectedForm
 from smotelab.checking.function import Function
 from smotelab.checking.lab import Lab
 from smotelab.checking.probes import run_probe
@@ -56,7 +56,7 @@ def fault_in(exercise: Exercise, parameters: Parameters) -> str | None:
             return f"refuses its solution: {verdict.message}"
         if mistake is not None and verdict:
             return f"accepts the mistake {mistake!r}."
-        if verdict.message == UNEXPECTED_FORM:
+        if isinstance(verdict, UnexpectedForm):
             return f"fails while it judges the mistake {mistake!r}."
         texts.append(verdict.message)
     if field := next(filter(None, map(unfilled_field, texts)), None):

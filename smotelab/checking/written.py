@@ -8,12 +8,13 @@ import numpy as np
 
 from smotelab.checking.exercise import Exercise, Parameters
 from smotelab.checking.plain import to_plain
-from smotelab.checking.probes import Probe, Report, value_probe
+from smotelab.checking.probes import Probe, value_probe
+from smotelab.checking.reports import ValueReport
 from smotelab.checking.verdict import Verdict
 
 
 @dataclass(frozen=True, kw_only=True)
-class Written(Exercise):
+class Written(Exercise[ValueReport]):
     """`rubric` maps each thing that the marker looks for to its points.
 
     Students see the rubric in their feedback, and not in the handout.
@@ -46,8 +47,8 @@ class Written(Exercise):
     def solution_code(self, parameters: Parameters) -> str:
         return ""
 
-    def probe(self, parameters: Parameters) -> Probe:
+    def probe(self, parameters: Parameters) -> Probe[ValueReport]:
         return value_probe
 
-    def _score(self, parameters: Parameters, key: Any, report: Report) -> Verdict:
+    def _score(self, parameters: Parameters, key: Any, report: ValueReport) -> Verdict:
         return Verdict("unjudged", 0.0, "A person marks this question.")

@@ -6,7 +6,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache, cached_property
 from pathlib import Path
@@ -21,6 +21,17 @@ from smotelab.homework.roster import Student
 
 # For each exercise's name, one student's "parameters" and "key".
 Variants = dict[str, dict[str, Any]]
+
+
+@dataclass
+class TableHistory:
+    """What we have written in one CSV file. Each dictionary is by the row's key."""
+
+    # Every version of each row, oldest first.
+    rows: dict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))
+    on_disk: dict[str, Any] = field(default_factory=dict)
+    # Recorded, but perhaps not on disk: a run can be killed before it moves its files.
+    pending: dict[str, Any] = field(default_factory=dict)
 
 
 class Assignment:
@@ -40,6 +51,11 @@ class Assignment:
         self.everyone: dict[str, Student] = {}  # those removed too
         self.standings: dict[str, Standing] = defaultdict(Standing)
         self.attempts: dict[int, Attempt] = {}
+        self.tables: dict[str, TableHistory] = defaultdict(TableHistory)  # by file name
+        # As of the last time that the folder's files were written:
+        self.published_totals: dict[str, str] = {}  # by student
+        self.published_files: dict[str, str] = {}  # each table's digest, by file name
+        self.published_release = ""  # the version of smotelab
         self._variants: dict[str, Variants] = defaultdict(dict)
         for event in record.events():
             self._apply(event)
@@ -89,6 +105,17 @@ class Assignment:
                 self.everyone[event.student] = Student(event.student, **value)
             case "variants":
                 self._variants[event.student].update(value)
+            case "shown":
+                table = self.tables[value["table"]]
+                table.rows[value["key"]].append(value["row"])
+                table.pending[value["key"]] = value["row"]
+            case "published":
+                self.published_totals.update(value["totals"])
+                self.published_files = value["files"]
+                self.published_release = value["release"]
+                for table in self.tables.values():
+                    table.on_disk.update(table.pending)
+                    table.pending.clear()
             case _:
                 self._apply_to(self.standings[event.student], event)
         if event.kind in ("question", "points", "source"):

@@ -12,7 +12,8 @@ from smotelab.homework.grades import grade_with
 from smotelab.homework.intake import cells_of
 from smotelab.homework.layout import Layout
 from smotelab.homework.results import Attempt, Doubt, Result
-from smotelab.homework.running.runner import Outcome, Runner
+from smotelab.homework.running.journal import RunLog
+from smotelab.homework.running.runner import Runner
 from smotelab.homework.scoring import Scorer
 from smotelab.homework.tables import spell_points
 
@@ -84,15 +85,15 @@ def _result(
     scorer: Scorer,
     attempt: Attempt,
     layout: Layout,
-    outcome: Outcome,
+    run_log: RunLog,
 ) -> Result:
     student = assignment.everyone[attempt.student]
-    result = scorer.result(assignment.variants(student), layout, outcome)
+    result = scorer.result(assignment.variants(student), layout, run_log)
     if not attempt.owner or not result.finished:
         return result
     # It may be an honest mix-up, so say what else it could earn.
     numbers = assignment.variants(assignment.everyone[attempt.owner])
-    other = scorer.result(numbers, layout, outcome)
+    other = scorer.result(numbers, layout, run_log)
     total = grade_with(assignment, student, replace(attempt, result=other)).sum
     result.doubts.append(
         Doubt(f"On that handout's numbers it would earn {spell_points(total)}.")

@@ -5,7 +5,6 @@ version, and the record keeps what each version said.
 """
 
 import json
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -28,16 +27,8 @@ class Versions:
 
     def __init__(self, assignment: Assignment, table: str) -> None:
         self._assignment, self._table = assignment, table
-        self._rows: dict[str, list[Any]] = defaultdict(list)
-        self._on_disk: dict[str, Any] = {}
-        waiting = {}  # a run may have been killed before its files were in place
-        for event in assignment.events:
-            if event.kind == "shown" and event.value["table"] == table:
-                self._rows[event.value["key"]].append(event.value["row"])
-                waiting[event.value["key"]] = event.value["row"]
-            elif event.kind == "published":
-                self._on_disk.update(waiting)
-                waiting.clear()
+        self._rows = assignment.tables[table].rows
+        self._on_disk = assignment.tables[table].on_disk
 
     def history(self, key: str) -> list[Any]:
         return self._rows[key]
@@ -45,7 +36,6 @@ class Versions:
     def show(self, key: str, row: Any, student: str = "") -> str:
         """Note that `row` is being written, and give its version."""
         if self._rows[key][-1:] != [row]:
-            self._rows[key].append(row)
             self._assignment.note(
                 "", "shown", student, table=self._table, key=key, row=row
             )

@@ -21,8 +21,6 @@ from smotelab.homework.results import (
 from smotelab.homework.roster import Student
 from smotelab.homework.tables import spell_points
 
-OTHER_ASSIGNMENT = "is a handout of another assignment"
-
 
 def answer_id(text: str) -> str:
     """Marks belong to the words that were read, whichever attempt holds them."""
@@ -157,7 +155,7 @@ def _status(grade: Grade) -> str:
     if grade.unmarked:
         return "unmarked"
     if attempt and not is_overridden:
-        if attempt.problem and attempt.problem != OTHER_ASSIGNMENT:
+        if attempt.problem and not attempt.is_for_other_assignment:
             return "unreadable"
         if not grade.result.finished:
             return "unfinished"

@@ -1,5 +1,6 @@
 """What students are given: a handout each, one file for the class, and a message."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -23,6 +24,10 @@ from smotelab.homework.running import limits
 from smotelab.homework.tables import counted
 
 MESSAGE = "message.txt"
+# The grader finds these two in submitted notebooks, including old handouts.
+OWNER_LINE = "This copy belongs to"
+QUESTION_HEADING = re.compile(r"^#+ *(\d+)\. .*\([\d.,]+ points?\)\s*$", re.MULTILINE)
+
 _INSTRUCTIONS = """\
 {opening} and hand it in as an `.ipynb` file.
 
@@ -82,7 +87,7 @@ def cells(assignment: Assignment, student: Student, owner: str) -> list[Cell]:
         instructions += _FOR_THE_PROJECT
     opening = (
         f"# {as_markdown_text(assignment.title)}\n\n"
-        f"This copy belongs to **{as_markdown_text(owner)}**. Its handout code is "
+        f"{OWNER_LINE} **{as_markdown_text(owner)}**. Its handout code is "
         f"{code}: leave that in place.\n\n{instructions}"
     )
     set_up = f"# Handout {code}\nimport numpy as np\n\n"

@@ -74,16 +74,8 @@ def describe(assignment: Assignment, event: Event) -> str:
     return past.get(event.kind, "")
 
 
-def _published_totals(assignment: Assignment) -> dict[str, str]:
-    totals: dict[str, str] = {}
-    for event in assignment.events:
-        if event.kind == "published":
-            totals.update(event.value["totals"])
-    return totals
-
-
 def changed_totals(assignment: Assignment, grades: Sequence[Grade]) -> dict[str, str]:
-    before = _published_totals(assignment)
+    before = assignment.published_totals
     now = dict.fromkeys(before, "") | {
         at.student.id: spell_points(at.total) for at in grades
     }
@@ -97,15 +89,15 @@ def changed_totals(assignment: Assignment, grades: Sequence[Grade]) -> dict[str,
 def explain_totals(
     assignment: Assignment, grades: Sequence[Grade], changed: dict[str, str]
 ) -> list[str]:
-    """Every total that changed, and why; and each new file that changed nothing."""
-    before = _published_totals(assignment)
+    """A heading, and a line with the reasons for each total that changed."""
+    before = assignment.published_totals
+    if not changed or not any(before.values()):  # at first, every total is new
+        return []
     causes: dict[str, list[str]] = defaultdict(list)
-    if not any(before.values()):
-        return []  # the first grading, in which every total is new
-    news = unpublished(assignment)
-    for event in news:
+    for event in unpublished(assignment):
         causes[event.student] += filter(None, [describe(assignment, event)])
-    by_id, lines = {grade.student.id: grade for grade in grades}, []
+    by_id = {grade.student.id: grade for grade in grades}
+    lines = ["Totals that changed:"]
     for student, total in changed.items():
         why = "; ".join(dict.fromkeys(causes[student] + causes[""]))
         if student in by_id and (late := by_id[student].lateness).percent:
@@ -114,7 +106,17 @@ def explain_totals(
         lines.append(
             f"  {label}: {old} → {total or 'none'} ({why or 'an upgrade of smotelab'})"
         )
-    lines = ["Totals that changed:", *lines] if lines else ["No total changed."]
+    return list(map(printable, lines))
+
+
+def other_remarks(
+    assignment: Assignment, grades: Sequence[Grade], changed: dict[str, str]
+) -> list[str]:
+    """Mention a new maximum, and each new file that did not raise a mark."""
+    if not any(assignment.published_totals.values()):
+        return []
+    news = unpublished(assignment)
+    lines = [] if changed else ["No total changed."]
     if any(event.kind == "points" for event in news):
         lines.append(
             f"Everyone's total is now out of {spell_points(assignment.out_of)}."

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from smotelab.homework.assignment import Assignment
-from smotelab.homework.grades import OTHER_ASSIGNMENT
 from smotelab.homework.matching import Entry
 from smotelab.homework.results import Attempt
 from smotelab.homework.submissions import Cell
@@ -27,7 +26,7 @@ def refuse_the_wrong_download(
     entries: Sequence[Entry], source: Path, folder: Path
 ) -> None:
     n_ours = sum(bool(entry.owners) for entry in entries)
-    n_others = sum(entry.problem == OTHER_ASSIGNMENT for entry in entries)
+    n_others = sum(entry.is_for_other_assignment for entry in entries)
     if n_others > n_ours:
         raise ValueError(
             f"{source} seems to be for another assignment: {n_others:,} of its "

@@ -10,10 +10,9 @@ from functools import cached_property
 from smotelab.checking.notebook import source_of
 from smotelab.homework import handout
 from smotelab.homework.assignment import Assignment
+from smotelab.homework.handout import OWNER_LINE, QUESTION_HEADING
 from smotelab.homework.roster import Student
 from smotelab.homework.submissions import Cell
-
-_QUESTION = re.compile(r"^#+ *(\d+)\. .*\([\d.,]+ points?\)\s*$", re.MULTILINE)
 
 
 def defines(source: str, variable: str) -> bool:
@@ -42,7 +41,9 @@ class Layout:
         self._section_of: dict[int, int] = {}
         number = 0
         for place, cell in self.cells.items():
-            if cell.kind != "code" and (heading := _QUESTION.search(cell.source)):
+            if cell.kind != "code" and (
+                heading := QUESTION_HEADING.search(cell.source)
+            ):
                 number = int(heading[1])
             self._sections[number].append(cell)
             self._section_of[place] = number
@@ -80,7 +81,7 @@ class Layout:
             line
             for line in lines
             # These two differ with the id that was typed, and with a reweighting.
-            if not (_QUESTION.match(line) or line.startswith("This copy belongs to"))
+            if not (QUESTION_HEADING.match(line) or line.startswith(OWNER_LINE))
             and (not line.strip() or line.strip() not in self._given)
         ]
         return re.sub(r"\n\s*\n", "\n\n", "\n".join(own)).strip()

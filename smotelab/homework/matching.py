@@ -12,8 +12,7 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from smotelab.homework.assignment import Assignment
-from smotelab.homework.grades import OTHER_ASSIGNMENT
-from smotelab.homework.results import Upload
+from smotelab.homework.results import OTHER_ASSIGNMENT, Upload
 from smotelab.homework.roster import Directory, Student, may_be_named
 from smotelab.homework.submissions import File
 
@@ -34,6 +33,7 @@ class Entry:
     file: File
     digest: str
     problem: str
+    is_for_other_assignment: bool
     owners: list[Student]  # of the handout codes that it shows
     upload: Upload | None
     uploader: Student | None
@@ -75,9 +75,8 @@ def _entry(
 ) -> Entry:
     contents, path = file.read(), PurePosixPath(file.path)
     shown = [owners[code] for code in contents.codes if code in owners]
-    problem = contents.problem or (
-        OTHER_ASSIGNMENT if contents.codes and not shown else ""
-    )
+    is_other = bool(contents.codes) and not shown and not contents.problem
+    problem = OTHER_ASSIGNMENT if is_other else contents.problem or ""
     upload, uploader, named = _upload(path), None, None
     if upload:
         uploader = _uploader(upload, directory)
@@ -88,7 +87,9 @@ def _entry(
     stem = re.sub(r"\s*\(\d+\)$", "", stem).removeprefix(prefix)
     for word in [*path.parts[:-1], stem]:
         named = named or directory.find("id", unquote(word)) or directory.by_name(word)
-    return Entry(file, contents.digest, problem, shown, upload, uploader, named)
+    return Entry(
+        file, contents.digest, problem, is_other, shown, upload, uploader, named
+    )
 
 
 def match(

@@ -23,7 +23,6 @@ from smotelab.checking.verdict import Verdict, as_html
 from smotelab.homework.assignment import Assignment
 from smotelab.homework.catalogue import Item
 from smotelab.homework.grades import (
-    OTHER_ASSIGNMENT,
     Grade,
     answer_id,
     rubric_marks,
@@ -126,7 +125,6 @@ def feedback(assignment: Assignment, grade: Grade) -> bytes:
         title=assignment.title,
         out_of=assignment.out_of,
         grade=grade,
-        other_assignment=OTHER_ASSIGNMENT,
         questions=[_question(assignment, grade, item) for item in assignment.items],
     )
 

@@ -23,7 +23,7 @@ from smotelab.homework.migration import MANIFEST
 from smotelab.homework.overrides import OVERRIDES, overrides_csv
 from smotelab.homework.record import FORMAT, Event
 from smotelab.homework.sheets import UPLOAD, Sheet
-from smotelab.homework.typed import digest, last_written, note_edits, tables_on_disk
+from smotelab.homework.typed import digest, note_edits, tables_on_disk
 
 REPORT = "report.html"
 _DRAFT = ".draft"
@@ -37,7 +37,9 @@ class Run:
     told: list[str] = field(default_factory=list)
     sheet: Sheet | None = None
     hands_out: bool = False
-    grades: list[Grade] = field(default_factory=list)  # once it has ended
+    # These two are set when the command ends.
+    grades: list[Grade] = field(default_factory=list)
+    total_changes: list[str] = field(default_factory=list)  # also part of `told`
 
 
 @contextmanager
@@ -45,11 +47,9 @@ def changing(folder: Path, *, may_be_new: bool = False) -> Iterator[Run]:
     """Take in what was typed, let a command add its events, and publish."""
     with opened(folder, may_be_new=may_be_new) as assignment:
         run, draft = Run(assignment), folder / _DRAFT
-        seen = (
-            note_edits(assignment, last_written(assignment), run.told)
-            if assignment.events
-            else {}
-        )
+        seen = {}
+        if assignment.events:
+            seen = note_edits(assignment, assignment.published_files, run.told)
         yield run
         try:
             _publish(run, draft, seen)
@@ -72,12 +72,35 @@ def _publish(run: Run, draft: Path, seen: dict[str, str]) -> None:
         told: list[str] = []
         totals = history.changed_totals(assignment, run.grades)
         names = _write_draft(draft, folder, _files(run, draft, told))
-        if tables_on_disk(assignment) == seen:  # or a table was saved meanwhile
+        if tables_on_disk(assignment) == seen:  # else one was saved in the meantime
             break
-    run.told += history.explain_totals(assignment, run.grades, totals) + told
-    written = {
-        name: digest((draft / name).read_bytes()) for name in names if ".csv" in name
+    run.total_changes = history.explain_totals(assignment, run.grades, totals)
+    run.told += run.total_changes
+    run.told += history.other_remarks(assignment, run.grades, totals) + told
+    tables = {
+        name: digest((draft / name).read_bytes())
+        for name in names
+        if name.endswith(".csv")
     }
+    outdated = _outdated_files(run, totals)
+
+    folder.chmod(0o700)
+    assignment.record.commit()
+    for name in sorted(names, key=lambda name: name not in tables):  # the tables first
+        (folder / name).parent.mkdir(exist_ok=True)
+        (draft / name).replace(folder / name)
+    for name in outdated:
+        (folder / name).unlink(missing_ok=True)
+    with suppress(OperationalError):  # the next command then writes the files again
+        assignment.note(
+            "", "published", totals=totals, files=tables, release=version("smotelab")
+        )
+        assignment.record.commit()
+
+
+def _outdated_files(run: Run, changed_totals: dict[str, str]) -> list[str]:
+    """The files to delete: those of removed students, and an upload with old totals."""
+    assignment, upload = run.assignment, run.assignment.folder / UPLOAD
     outdated = [
         name
         for student in assignment.everyone.values()
@@ -85,28 +108,11 @@ def _publish(run: Run, draft: Path, seen: dict[str, str]) -> None:
         for name in (assignment.handout_name(student), pages.feedback_name(student))
     ]
     kinds = {event.kind for event in history.unpublished(assignment)}
-    if (
-        (totals or kinds & {"points", "excuse", "restore"})
-        and not run.sheet
-        and (folder / UPLOAD).exists()
-    ):
+    has_changed = changed_totals or kinds & {"points", "excuse", "restore"}
+    if has_changed and not run.sheet and upload.exists():
         outdated.append(UPLOAD)
-        run.told.append(
-            f"{folder / UPLOAD} had old totals, and is deleted. --sheet renews it."
-        )
-
-    folder.chmod(0o700)
-    assignment.record.commit()
-    for name in sorted(names, key=lambda name: name not in written):  # the tables first
-        (folder / name).parent.mkdir(exist_ok=True)
-        (draft / name).replace(folder / name)
-    for name in outdated:
-        (folder / name).unlink(missing_ok=True)
-    with suppress(OperationalError):  # then the next command only repeats itself
-        assignment.note(
-            "", "published", totals=totals, files=written, release=version("smotelab")
-        )
-        assignment.record.commit()
+        run.told.append(f"{upload} had old totals, and is deleted. --sheet renews it.")
+    return outdated
 
 
 def _write_draft(
@@ -156,11 +162,8 @@ def _with_old_pages(
     assignment: Assignment, grades: Sequence[Grade], news: Sequence[Event]
 ) -> Sequence[Grade]:
     """One late notebook should not cost the time of the whole class's pages."""
-    releases = [
-        at.value["release"] for at in assignment.events if at.kind == "published"
-    ]
     concerned = {event.student for event in news}
-    if "" in concerned or releases[-1:] != [version("smotelab")]:
+    if "" in concerned or assignment.published_release != version("smotelab"):
         return grades
     return [
         grade

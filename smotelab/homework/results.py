@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from smotelab.checking import Verdict
 from smotelab.checking.project import Try
 
-TOTAL, ADJUSTMENT = (
-    "total",
-    "adjustment",
-)  # what an override can set, besides a question
+# What an override can set, besides a question.
+TOTAL, ADJUSTMENT = "total", "adjustment"
+# An attempt's `problem`. Records store these exact words, so they must not change.
+OTHER_ASSIGNMENT = "is a handout of another assignment"
 
 
 class Doubt(NamedTuple):
@@ -70,6 +70,10 @@ class Attempt:
     handed_in: datetime | None = None
     result: Result | None = None
     graded: int = 0  # the id of the result's event
+
+    @property
+    def is_for_other_assignment(self) -> bool:
+        return self.problem == OTHER_ASSIGNMENT
 
 
 @dataclass(frozen=True)

@@ -8,21 +8,22 @@ import json
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from smotelab.checking import Exercise, Function, Project, Verdict, Written
-from smotelab.checking.exercise import UNEXPECTED_FORM, Parameters
+from smotelab.checking.exercise import Parameters, UnexpectedForm
 from smotelab.checking.lab_findings import SAW_THE_LABELS
-from smotelab.checking.probes import Report, run_probe
+from smotelab.checking.probes import run_probe
 from smotelab.checking.project import Try
 from smotelab.checking.project_findings import LEAKS
+from smotelab.checking.reports import Crash, Report, ValueReport
 from smotelab.homework.assignment import Assignment, Variants
 from smotelab.homework.layout import Layout, checks
 from smotelab.homework.results import Doubt, Result
 from smotelab.homework.roster import Student
 from smotelab.homework.running import borrowing
 from smotelab.homework.running.job import AT_THE_END, Job, Question
-from smotelab.homework.running.runner import Outcome
+from smotelab.homework.running.journal import AnswerProbed, RunLog
 from smotelab.homework.variants import pickled_probe
 
 _LONGEST_MESSAGE, _LONGEST_CODE, _LONGEST_ANSWER = 3_000, 10_000, 100_000
@@ -35,19 +36,12 @@ _IMPORTS_SOLUTION = re.compile(
     r"^\s*from smotelab\S* import .*(\bsolution\b|\*)", re.MULTILINE
 )
 _CALLS_SOLUTION = re.compile(r"^[^#\n]*\bsolution\(\s*['\"]", re.MULTILINE)
-# Errors that a student's own computer may well not have raised.
-_GRADERS_OWN = re.compile(
-    r"^(?:[\w.]*(?:ModuleNotFound|Import|Permission|FileNotFound|OS|EOF|Usage|Memory|URL)"
-    r"Error|Stopped |Python itself).*",
-    re.MULTILINE,
-)
 
 
-class _Reading(NamedTuple):
-    """An answer as it stood after one cell."""
+class _ScoredAnswer(NamedTuple):
+    """An answer as it was after one cell, and its verdict."""
 
-    place: int
-    report: Report
+    probed: AnswerProbed
     verdict: Verdict
 
 
@@ -86,129 +80,26 @@ class Scorer:
             self._probes[exercise.name] = variant, pickled_probe(exercise, parameters)
         return self._probes[exercise.name][1]
 
-    def result(self, variants: Variants, layout: Layout, outcome: Outcome) -> Result:
-        if not outcome.finished:
+    def result(self, variants: Variants, layout: Layout, run_log: RunLog) -> Result:
+        if not run_log.finished:
             note = "The notebook was stopped too often, or ran too long, to be graded."
             return Result(finished=False, notes=[note], doubts=[Doubt(note)])
-        result = Result()
-        errors = {
-            at: error for at, error in outcome.errors.items() if at in layout.code
-        }
-        unexplained = dict(errors)
+        scoring = _NotebookScoring(layout, run_log, self._written)
         for number, item in enumerate(self._assignment.items, start=1):
-            if isinstance(item.exercise, Written):
-                self._read_words(result, item.name, number, layout)
-                continue
             exercise, variant = item.exercise, variants[item.name]
-            homes = layout.homes(exercise.variable)
-            reading, doubt = _what_counts(exercise, variant, layout, outcome)
-            verdict, report = reading.verdict, reading.report
-            failed = [place for place in homes if place in errors]
-            if verdict.status == "unattempted" and failed:
-                verdict = Verdict(
-                    "crashed", 0.0, unexplained.pop(failed[-1], errors[failed[-1]])
-                )
-            elif report.get("absent"):
-                message = f"Your notebook does not define `{exercise.variable}`."
-                verdict = Verdict("unattempted", 0.0, message)
-            elif verdict.status == "unattempted":
-                verdict = replace(verdict, message="This was left as it was given.")
-            result.verdicts[item.name] = verdict
-            if "value" in report:
-                result.answers[item.name] = _spelled(
-                    exercise, variant["parameters"], report["value"]
-                )
-            # A project is spread over the notebook, so any cell may be part of it.
-            is_project = isinstance(exercise, Project)
-            cells = list(layout.code) if is_project else homes
-            shown = "\n\n".join(dict.fromkeys(layout.code[place] for place in cells))
-            longest = _LONGEST_ANSWER if is_project else _LONGEST_CODE
-            result.code[item.name] = shown[:longest]
-
+            if isinstance(exercise, Written):
+                scoring.add_written_answer(item.name, number)
+                continue
+            answer, doubt = _answer_that_counts(exercise, variant, layout, run_log)
+            parameters = variant["parameters"]
+            verdict = scoring.add_answer(exercise, parameters, answer)
             if not verdict:
-                doubt = self._doubt(verdict, number, layout, errors, failed)
-                if is_project:
-                    doubt = doubt or _doubt_of_a_project(verdict, errors)
-                    result.verdicts[item.name] = _with_its_cause(verdict, unexplained)
-            borrowed = self._borrowed(
-                exercise, variant["parameters"], report.get("called", [])
-            )
-            if borrowed:
+                doubt = scoring.doubt_about_lost_mark(exercise, number, answer, verdict)
+            if borrowed := self._borrowed(exercise, parameters, answer.probed.called):
                 doubt = f"It is to be written from scratch, and calls {borrowed}."
             if doubt:
-                result.doubts.append(Doubt(doubt, item.name))
-
-        statuses = {verdict.status for verdict in result.verdicts.values()}
-        if statuses == {"unattempted"} and layout.is_untouched:
-            result.untouched = True
-            result.doubts = [
-                Doubt("This is the untouched handout. It may be the wrong file.")
-            ]
-        if _fetches_solutions("\n".join(layout.code.values())):
-            result.doubts.append(
-                Doubt("The notebook reaches for the course's solutions.")
-            )
-        notes = [
-            f"{layout.where(place)}:\n{error}" for place, error in unexplained.items()
-        ]
-        result.notes = notes[:_MOST_NOTES]
-        return result
-
-    def _read_words(
-        self, result: Result, name: str, number: int, layout: Layout
-    ) -> None:
-        if text := layout.written_under(number):
-            result.answers[name] = text[:_LONGEST_ANSWER]
-            result.verdicts[name] = Verdict("unjudged", 0.0, "")
-            return
-        result.verdicts[name] = Verdict(
-            "unattempted", 0.0, "No text was found under the question."
-        )
-        if elsewhere := layout.text_outside([number]):
-            result.doubts.append(Doubt(_misplaced(elsewhere), name))
-        elif not layout.has_question(number):
-            result.doubts.append(Doubt("The question's heading is gone.", name))
-
-    def _doubt(
-        self,
-        verdict: Verdict,
-        number: int,
-        layout: Layout,
-        errors: dict[int, str],
-        failed: list[int],
-    ) -> str:
-        """Why an answer that lost marks may not be to blame, if it may not."""
-        if verdict.status == "unjudged":
-            return verdict.message
-        if isinstance(verdict, Try) and verdict.mistake == SAW_THE_LABELS:
-            return "Its cost is so low that it seems to know the test set's labels."
-        if verdict.message == UNEXPECTED_FORM:
-            return "The exercise's own code failed on this answer, which may be right."
-        # A crash may follow from an error in any cell. A wrong value is nearer home.
-        has_crashed = verdict.status == "crashed"
-        nearby = (
-            list(errors.values())
-            if has_crashed
-            else [errors[place] for place in failed]
-        )
-        texts = [verdict.message, *nearby] if has_crashed else nearby
-        if doubt := _blame_the_grader(texts):
-            return doubt
-        if any(layout.cells[place].ran_cleanly for place in failed):
-            return "Its cell fails here, but was saved with no error in its output."
-        if (
-            has_crashed
-            and "NameError" in verdict.message
-            and errors.keys() - set(failed)
-        ):
-            return "It needs a name that another cell, which failed, may define."
-        if verdict.status == "unattempted":
-            own = layout.written_under(number) or layout.text_outside(self._written)
-            if own:
-                return _misplaced(own)
-            if not layout.has_question(number) and "does not define" in verdict.message:
-                return "The question is gone from the notebook, and so is its answer."
-        return ""
+                scoring.result.doubts.append(Doubt(doubt, item.name))
+        return scoring.finish()
 
     def _borrowed(
         self, exercise: Exercise, parameters: Parameters, called: list[str]
@@ -224,20 +115,159 @@ class Scorer:
         return " and ".join(sorted(known.intersection(called)))
 
 
-def _blame_the_grader(errors: Iterable[str]) -> str:
+class _NotebookScoring:
+    """Builds the `Result` of one notebook, one question at a time."""
+
+    def __init__(self, layout: Layout, run_log: RunLog, written: list[int]) -> None:
+        self.result = Result()
+        self._layout = layout
+        self._written = written  # the numbers of the written questions
+        self._errors = {
+            cell: error for cell, error in run_log.errors.items() if cell in layout.code
+        }
+        self._unreported = dict(self._errors)  # those that no verdict shows yet
+
+    def _failed_cells(self, exercise: Exercise) -> list[int]:
+        cells = self._layout.homes(exercise.variable)
+        return [cell for cell in cells if cell in self._errors]
+
+    def add_written_answer(self, name: str, number: int) -> None:
+        layout, result = self._layout, self.result
+        if text := layout.written_under(number):
+            result.answers[name] = text[:_LONGEST_ANSWER]
+            result.verdicts[name] = Verdict("unjudged", 0.0, "")
+            return
+        message = "No text was found under the question."
+        result.verdicts[name] = Verdict("unattempted", 0.0, message)
+        if elsewhere := layout.text_outside([number]):
+            result.doubts.append(Doubt(_misplaced(elsewhere), name))
+        elif not layout.has_question(number):
+            result.doubts.append(Doubt("The question's heading is gone.", name))
+
+    def add_answer(
+        self, exercise: Exercise, parameters: Parameters, answer: _ScoredAnswer
+    ) -> Verdict:
+        """Store what the feedback page shows of an answer, and return its verdict."""
+        name, verdict = exercise.name, self._homework_verdict(exercise, answer)
+        if isinstance(exercise, Project) and not verdict:
+            verdict = _with_first_error(verdict, self._unreported)
+        self.result.verdicts[name] = verdict
+        self.result.code[name] = _code_to_show(exercise, self._layout)
+        report = cast(ValueReport, answer.probed.report)
+        if "value" in report:
+            self.result.answers[name] = _answer_text(
+                exercise, parameters, report["value"]
+            )
+        return verdict
+
+    def _homework_verdict(self, exercise: Exercise, answer: _ScoredAnswer) -> Verdict:
+        """The exercise's verdict, but a missing answer says why it is missing."""
+        is_blank = answer.verdict.status == "unattempted"
+        if is_blank and (failed := self._failed_cells(exercise)):
+            self._unreported.pop(failed[-1], None)
+            return Verdict("crashed", 0.0, self._errors[failed[-1]]["text"])
+        if answer.probed.absent:
+            message = f"Your notebook does not define `{exercise.variable}`."
+            return Verdict("unattempted", 0.0, message)
+        if is_blank:
+            return replace(answer.verdict, message="This was left as it was given.")
+        return answer.verdict
+
+    def doubt_about_lost_mark(
+        self, exercise: Exercise, number: int, answer: _ScoredAnswer, verdict: Verdict
+    ) -> str:
+        """Why losing this mark may not be the student's fault, or else ""."""
+        doubt = _doubt_about_verdict(verdict) or self._doubt_about_errors(
+            exercise, answer, verdict
+        )
+        if not doubt and verdict.status == "unattempted":
+            doubt = self._doubt_about_blank(number, answer.probed.absent)
+        if not doubt and isinstance(exercise, Project):
+            doubt = _doubt_about_project(verdict, self._errors)
+        return doubt
+
+    def _doubt_about_errors(
+        self, exercise: Exercise, answer: _ScoredAnswer, verdict: Verdict
+    ) -> str:
+        failed = self._failed_cells(exercise)
+        # An error in any cell can cause a crash. For a wrong value, only errors in
+        # the answer's own cells are considered.
+        crash, suspects = None, [self._errors[cell] for cell in failed]
+        if verdict.status == "crashed":
+            if answer.verdict.status == "crashed":
+                crash = answer.probed.report.get("crash")
+            else:  # its cell failed before the answer was defined
+                crash = self._errors[failed[-1]]
+            suspects = list(filter(None, [crash, *self._errors.values()]))
+        if doubt := _doubt_about_environment(suspects):
+            return doubt
+        if any(self._layout.cells[cell].ran_cleanly for cell in failed):
+            return "Its cell fails here, but was saved with no error in its output."
+        another_cell_failed = bool(self._errors.keys() - failed)
+        if crash and crash["cause"] == "missing name" and another_cell_failed:
+            return "It needs a name that another cell, which failed, may define."
+        return ""
+
+    def _doubt_about_blank(self, number: int, is_absent: bool) -> str:
+        layout = self._layout
+        if text := layout.written_under(number) or layout.text_outside(self._written):
+            return _misplaced(text)
+        if is_absent and not layout.has_question(number):
+            return "The question is gone from the notebook, and so is its answer."
+        return ""
+
+    def finish(self) -> Result:
+        """Add the doubts and errors that concern the whole notebook."""
+        layout, result = self._layout, self.result
+        statuses = {verdict.status for verdict in result.verdicts.values()}
+        if statuses == {"unattempted"} and layout.is_untouched:
+            result.untouched = True
+            doubt = "This is the untouched handout. It may be the wrong file."
+            result.doubts = [Doubt(doubt)]
+        if _fetches_solutions("\n".join(layout.code.values())):
+            doubt = "The notebook reaches for the course's solutions."
+            result.doubts.append(Doubt(doubt))
+        result.notes = [
+            f"{layout.where(cell)}:\n{error['text']}"
+            for cell, error in self._unreported.items()
+        ][:_MOST_NOTES]
+        return result
+
+
+def _code_to_show(exercise: Exercise, layout: Layout) -> str:
+    if isinstance(exercise, Project):  # any cell may be part of the project
+        cells, longest = list(layout.code), _LONGEST_ANSWER
+    else:
+        cells, longest = layout.homes(exercise.variable), _LONGEST_CODE
+    return "\n\n".join(dict.fromkeys(layout.code[cell] for cell in cells))[:longest]
+
+
+def _doubt_about_verdict(verdict: Verdict) -> str:
+    if verdict.status == "unjudged":
+        return verdict.message
+    if isinstance(verdict, Try) and verdict.mistake == SAW_THE_LABELS:
+        return "Its cost is so low that it seems to know the test set's labels."
+    if isinstance(verdict, UnexpectedForm):
+        return "The exercise's own code failed on this answer, which may be right."
+    return ""
+
+
+def _doubt_about_environment(errors: Iterable[Crash]) -> str:
     """A doubt, if one of these errors may not occur on the student's own computer."""
     for error in errors:
-        if cause := _GRADERS_OWN.search(error):
-            doubt = f"The grader's limits or set-up may be why: {cause[0][:200]}"
-            if cause[0].startswith("Stopped after"):
+        if error["cause"] in ("environment", "time limit"):
+            doubt = (
+                f"The grader's limits or set-up may be why: {error['summary'][:200]}"
+            )
+            if error["cause"] == "time limit":
                 doubt += " To allow more time, run `grade` with a larger `--seconds`."
             return doubt
     return ""
 
 
-def _doubt_of_a_project(verdict: Verdict, errors: dict[int, str]) -> str:
-    """Hours of work hang on one answer, so a person sees each loss that may be luck."""
-    if doubt := _blame_the_grader(errors.values()):
+def _doubt_about_project(verdict: Verdict, errors: dict[int, Crash]) -> str:
+    """The project is hours of work, so a person checks any loss that may be unfair."""
+    if doubt := _doubt_about_environment(errors.values()):
         return doubt
     if verdict.status == "unattempted":
         return ""
@@ -251,44 +281,58 @@ def _doubt_of_a_project(verdict: Verdict, errors: dict[int, str]) -> str:
     return ""
 
 
-def _with_its_cause(verdict: Verdict, errors: dict[int, str]) -> Verdict:
-    """A fit that was stopped shows only as a model that is not fitted, or is weak."""
-    first = errors[min(errors)] if errors else ""
+def _with_first_error(verdict: Verdict, errors: dict[int, Crash]) -> Verdict:
+    """Add the notebook's first error to the message, unless it is there already.
+
+    If a cell that fits the model was stopped, the verdict alone would say only that
+    the model is weak or not fitted.
+    """
+    first = errors[min(errors)]["text"] if errors else ""
     if first in verdict.message:
         return verdict
     cause = f"The cause may be this error in one of your cells:\n{first}"
     return replace(verdict, message=f"{verdict.message}\n\n{cause}")
 
 
-def _what_counts(
-    exercise: Exercise, variant: dict, layout: Layout, outcome: Outcome
-) -> tuple[_Reading, str]:
-    """The answer as it stood when it was last checked, and any doubt about that."""
-    reports = outcome.reports.get(exercise.variable) or {AT_THE_END: {"blank": True}}
-    readings: list[_Reading] = []
-    for place, report in reports.items():
-        is_repeat = readings and readings[-1].report == report
-        verdict = (
-            readings[-1].verdict if is_repeat else _judged(exercise, variant, report)
-        )
-        readings.append(_Reading(place, report, verdict))
-    given = [at for at in readings if at.verdict.status != "unattempted"]
-    in_cells = [at for at in given if at.place in layout.code]
+def _score_each_version(
+    exercise: Exercise, variant: dict, run_log: RunLog
+) -> list[_ScoredAnswer]:
+    """A notebook can set the answer's variable in several cells."""
+    blank = AnswerProbed(exercise.variable, AT_THE_END, {"blank": True}, [], False)
+    scored: list[_ScoredAnswer] = []
+    for probed in run_log.answers.get(exercise.variable, {AT_THE_END: blank}).values():
+        if scored and scored[-1].probed.report == probed.report:
+            verdict = scored[-1].verdict
+        else:
+            verdict = _safe_score(exercise, variant, probed.report)
+        scored.append(_ScoredAnswer(probed, verdict))
+    return scored
+
+
+def _answer_that_counts(
+    exercise: Exercise, variant: dict, layout: Layout, run_log: RunLog
+) -> tuple[_ScoredAnswer, str]:
+    """The answer at its last `check_form`, or the final one if that scores higher.
+
+    Also returns a doubt, or "".
+    """
+    scored = _score_each_version(exercise, variant, run_log)
+    given = [answer for answer in scored if answer.verdict.status != "unattempted"]
+    in_cells = [answer for answer in given if answer.probed.after in layout.code]
     checked = [
-        at for at in in_cells if checks(layout.code[at.place], exercise.variable)
+        answer
+        for answer in in_cells
+        if checks(layout.code[answer.probed.after], exercise.variable)
     ]
-    reading, last = (
-        (checked or in_cells or given or readings)[-1],
-        (given or readings)[-1],
-    )
-    if last.verdict.score <= reading.verdict.score:
-        return reading, ""
-    # It was changed after its check, or needed a helper from further down.
-    if reading.verdict.status == "incorrect":
-        return (
-            last,
-            "It has two answers: the one that was checked, and a better one below it.",
+    chosen, last = (checked or in_cells or given or scored)[-1], (given or scored)[-1]
+    if last.verdict.score <= chosen.verdict.score:
+        return chosen, ""
+    # It was changed after its check, or it needed a helper from a later cell.
+    if chosen.verdict.status == "incorrect":
+        doubt = (
+            "It has two answers: the one that was checked, and a better one below it."
         )
+        return last, doubt
     return last, ""
 
 
@@ -302,7 +346,7 @@ def _fetches_solutions(code: str) -> bool:
     return bool(imported or _FETCHES_SOLUTIONS.search(code))
 
 
-def _judged(exercise: Exercise, variant: dict, report: Report) -> Verdict:
+def _safe_score(exercise: Exercise, variant: dict, report: Report) -> Verdict:
     try:
         verdict = exercise.score(variant["parameters"], variant["key"], report)
     except Exception as error:  # a report can hold anything, and so can an exercise
@@ -311,7 +355,7 @@ def _judged(exercise: Exercise, variant: dict, report: Report) -> Verdict:
     return replace(verdict, message=verdict.message[:_LONGEST_MESSAGE])
 
 
-def _spelled(exercise: Exercise, parameters: Parameters, value: object) -> str:
+def _answer_text(exercise: Exercise, parameters: Parameters, value: object) -> str:
     try:
         return exercise.spell(parameters, value)
     except (ArithmeticError, RecursionError):

@@ -15,47 +15,23 @@ _SETTLED = ("graded", "overridden", "excused")
 
 
 def term(folders: Sequence[Path], out: Path) -> str:
-    """Returns what to tell the user."""
+    """Write the table to `out`, and return a summary to print."""
     names = [folder.resolve().name for folder in folders]
-    if len({*names, *_OPENING, "to_check"}) < len(names) + len(_OPENING) + 1:
-        raise ValueError(
-            "Each folder's name heads a column, so no two may be the same."
-        )
-    if out.exists() and ",".join(_OPENING).encode() not in out.read_bytes()[:100]:
-        raise ValueError(
-            f"{out} is not a table that `term` wrote. Choose another --out."
-        )
+    _refuse_clashes(names, out)
     told, worth = [], {}
-    directory = Directory([])
-    students: dict[str, Student] = {}
-    grades: dict[str, dict[str, Grade]] = {}
+    graded: dict[str, list[Grade]] = {}
     for name, folder in zip(names, folders, strict=True):
         with changing(folder) as run:  # so that marks typed since the last run count
             pass
-        told += [
-            f"{name}: {line}" for line in run.told if line.startswith(("Totals", "  "))
-        ]
+        told += [f"{name}: {line}" for line in run.total_changes]
         if all(grade.total is None for grade in run.grades):
             told.append(f"{folder} has no totals yet, so it is left out.")
-            continue
-        worth[name] = run.assignment.out_of
-        for grade in run.grades:
-            known = directory.by_id(grade.student.id) or directory.same_as(
-                grade.student
-            )
-            if not known or name in grades[known.id]:
-                known = students[grade.student.id] = grade.student
-            grades.setdefault(known.id, {})[name] = grade
-        for student_id, theirs in grades.items():
-            if name in theirs:
-                directory.add(students[student_id], theirs[name].student)
+        else:
+            worth[name], graded[name] = run.assignment.out_of, run.grades
 
-    rows = [
-        _row(students[student], theirs, worth) for student, theirs in grades.items()
-    ]
-    write_whole(
-        out, for_a_spreadsheet([*_OPENING, *worth, "to_check"], rows), mode=0o600
-    )
+    rows = [_row(student, grades, worth) for student, grades in _by_student(graded)]
+    table = for_a_spreadsheet([*_OPENING, *worth, "to_check"], rows)
+    write_whole(out, table, mode=0o600)
     told.append(
         f"Wrote {out}: {counted(len(rows), 'student')}, "
         f"{counted(len(worth), 'assignment')}."
@@ -63,6 +39,38 @@ def term(folders: Sequence[Path], out: Path) -> str:
     if unsure := [row["student"] for row in rows if row["to_check"]]:
         told.append(f"Its last column says what to check for: {some(unsure)}.")
     return "\n".join(told)
+
+
+def _refuse_clashes(names: Sequence[str], out: Path) -> None:
+    columns = [*names, *_OPENING, "to_check"]
+    if len(set(columns)) < len(columns):
+        raise ValueError(
+            "Each folder's name heads a column, so no two may be the same."
+        )
+    if out.exists() and ",".join(_OPENING).encode() not in out.read_bytes()[:100]:
+        raise ValueError(
+            f"{out} is not a table that `term` wrote. Choose another --out."
+        )
+
+
+def _by_student(
+    graded: dict[str, list[Grade]],
+) -> list[tuple[Student, dict[str, Grade]]]:
+    """Each student with their grades by assignment, even if their id has changed."""
+    directory = Directory([])
+    students: dict[str, Student] = {}
+    grades: dict[str, dict[str, Grade]] = {}
+    for name, class_grades in graded.items():
+        for grade in class_grades:
+            student = grade.student
+            known = directory.by_id(student.id) or directory.same_as(student)
+            if not known or name in grades[known.id]:
+                known = students[student.id] = student
+            grades.setdefault(known.id, {})[name] = grade
+        for student_id, theirs in grades.items():
+            if name in theirs:
+                directory.add(students[student_id], theirs[name].student)
+    return [(students[student_id], theirs) for student_id, theirs in grades.items()]
 
 
 def _row(student: Student, grades: dict[str, Grade], worth: dict[str, float]) -> Row:

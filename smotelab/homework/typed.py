@@ -32,13 +32,6 @@ def tables_on_disk(assignment: Assignment) -> dict[str, str]:
     }
 
 
-def last_written(assignment: Assignment) -> dict[str, str]:
-    events = (
-        event for event in reversed(assignment.events) if event.kind == "published"
-    )
-    return next((event.value["files"] for event in events), {})
-
-
 def note_edits(
     assignment: Assignment, seen: dict[str, str], told: list[str]
 ) -> dict[str, str]:

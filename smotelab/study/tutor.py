@@ -1,7 +1,6 @@
 """The calls that a learner makes in a workbook, a review or an exam."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
@@ -48,7 +47,10 @@ _OLD_ANSWER = (
     f"the new one. Update it, and remove `{OLD_ANSWER}` from the call."
 )
 _AFTER_THE_EXAM = "Hints and solutions open when you have handed in the exam."
-_UNAVAILABLE = re.compile(rf"{LibraryUnavailable.__name__}: (.*)")
+
+
+def _is_exam(sitting: str) -> bool:
+    return sitting.startswith("exam")
 
 
 class _Asked(NamedTuple):
@@ -100,13 +102,13 @@ class Tutor:
         return _Asked(exercise, exercise.parameters(seed), sitting, outdated)
 
     def _open_exam(self, sitting: str) -> ExamPaper | None:
-        if not sitting.startswith("exam"):
+        if not _is_exam(sitting):
             return None
         paper = ExamPaper(learner_folder(), sitting, self._versions)
         return None if paper.is_handed_in else paper
 
     def _record(self, asked: _Asked, what: journal.What) -> None:
-        if asked.sitting == SOLUTIONS or asked.sitting.startswith("exam"):
+        if asked.sitting == SOLUTIONS or _is_exam(asked.sitting):
             return
         folder, name = learner_folder(), asked.exercise.name
         # Running a finished workbook again is not new work.
@@ -140,11 +142,8 @@ class Tutor:
         An upgrade adds `old_answer=True` to an answer whose question has changed. Such
         an answer can be accepted, but is never called wrong.
         """
-        if (
-            str(name)
-            in (self._versions or first_edition()["questions"]).keys()
-            - self.exercises.keys()
-        ):
+        in_notebook = self._versions or first_edition()["questions"]
+        if str(name) in in_notebook and str(name) not in self.exercises:
             return Verdict("unjudged", 0.0, "This exercise is no longer in the course.")
         if more:  # 1,250 arrives as two arguments
             answer = (answer, *more)
@@ -153,9 +152,6 @@ class Tutor:
             verdict = self._judge(asked, answer)
         except LibraryUnavailable as error:
             return Verdict("unjudged", 0.0, str(error))
-        # A probe reports any error as a crash, but this one is not the learner's.
-        if unavailable := _UNAVAILABLE.search(verdict.message):
-            return Verdict("unjudged", 0.0, unavailable[1])
         # With no notebook to say otherwise, a right answer is to today's question.
         fits_today = bool(verdict) and name not in self._versions
         if asked.outdated and verdict.status != "unattempted" and not fits_today:
@@ -164,6 +160,11 @@ class Tutor:
             return Verdict("unjudged", 0.0, _OLD_ANSWER)
         if paper := self._open_exam(asked.sitting):
             return paper.take(asked.exercise, asked.parameters, answer, verdict)
+        return self._after_practice(asked, verdict)
+
+    def _after_practice(self, asked: _Asked, verdict: Verdict) -> Verdict:
+        """Save the progress, and add a count of tries or an offer of a hint."""
+        name = asked.exercise.name
         if verdict.status not in ("unattempted", "unjudged"):
             self._record(asked, "right" if verdict else "wrong")
         if isinstance(verdict, Try) and asked.sitting != SOLUTIONS:
@@ -214,7 +215,7 @@ class Tutor:
     def hand_in(self, finished: bool = False) -> Note | ExamResult:
         """In an exam: list what is unanswered or, if `finished`, give the score."""
         self._catch_up()
-        if not self._sitting.startswith("exam"):
+        if not _is_exam(self._sitting):
             raise ValueError(
                 "No exam is open here. In an exam's notebook, run the first cell. To "
                 'get one, run `exam("cases")` or `exam("practice")`.'

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from smotelab.checking import Calculation, Choice, Function, Mistake, Option
+from smotelab.checking import Calculation, Choice, Exercise, Function, Mistake, Option
 
 
 def _orchard(n_new: int, n_steps: int) -> int:
@@ -569,7 +569,7 @@ SEED_BANK = Choice(
     explanation="This was case G (lesson 11), with a part of case H (lesson 12).",
 )
 
-QUESTIONS = [
+QUESTIONS: list[Exercise] = [
     ORCHARD,
     GYM,
     BREWERY,

@@ -8,10 +8,14 @@ import pandas as pd
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 from smotelab import SMOTE, check, example, hint, solution
+from smotelab.browser import LibraryUnavailable
 from smotelab.checking import Calculation, Function, Mistake
+from smotelab.checking.crashes import describe_crash
 from smotelab.checking.soundness import fresh_variant
 from smotelab.checking.templates import fill
 from smotelab.study import patience
@@ -290,3 +294,43 @@ def test_only_a_typed_answer_is_asked_about_a_comma():
     assert "comma" in typed.judge((1, 250), typed.parameters()).message
     message = coded.judge(lambda *given: (1, 250), coded.parameters()).message
     assert "Expected" in message and "comma" not in message
+
+
+def test_a_library_that_a_browser_lacks_is_recognised_by_its_type():
+    def raising(error):
+        def interpolate(x, neighbour, lam):
+            raise error
+
+        return check("write-interpolate", interpolate)
+
+    verdict = raising(LibraryUnavailable("This needs scipy."))
+    assert (verdict.status, verdict.message) == ("unjudged", "This needs scipy.")
+    assert raising(ValueError("LibraryUnavailable: no")).status == "crashed"
+
+
+@pytest.mark.parametrize(
+    "error, cause",
+    [
+        (ValueError("a NameError is not what this is"), "code"),
+        (UnboundLocalError("total"), "code"),
+        (NameError("helper"), "missing name"),
+        (ModuleNotFoundError("xgboost"), "environment"),
+        (ConnectionError("no network"), "environment"),
+    ],
+)
+def test_the_cause_of_a_crash(error, cause):
+    crash = describe_crash(error, "__main__")
+    assert crash["cause"] == cause
+    assert crash["summary"] == f"{type(error).__name__}: {error}"
+
+
+def test_the_cause_of_a_crash_inside_a_cross_validation():
+    def read_settings(X):
+        raise PermissionError("settings.txt")
+
+    model = make_pipeline(FunctionTransformer(read_settings), LogisticRegression())
+    with pytest.raises(ValueError) as raised:
+        cross_val_score(model, np.eye(10), [0, 1] * 5)
+    crash = describe_crash(raised.value, "__main__")
+    assert crash["cause"] == "environment"
+    assert crash["summary"] == "PermissionError: settings.txt"

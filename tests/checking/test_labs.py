@@ -149,6 +149,29 @@ def test_a_feature_that_is_known_too_late_is_named():
     assert judged(exercise, swapped).mistake == findings.CLASSES_SWAPPED
 
 
+def test_a_leak_is_found_from_the_missing_values_and_not_the_errors_words():
+    late = X.columns[-1]
+    exercise = lab(
+        aims.ROC_AUC,
+        lambda X, y, X_new: logistic().fit(X.drop(columns=late), y),
+        options={"known_later": late},
+    )
+
+    class OwnModel:
+        def predict(self, rows): ...
+
+        def predict_proba(self, rows):
+            if rows.isna().any(axis=None):
+                raise ValueError("Some cells are empty.")
+            return np.full((len(rows), 2), 0.5)
+
+    assert judged(exercise, OwnModel()).mistake == findings.LEAKING_FEATURE
+    # This model left the feature out. It fails because it cannot select its columns.
+    fitted_on_array = logistic().fit(X.drop(columns=late).to_numpy(), y)
+    verdict = judged(exercise, fitted_on_array)
+    assert verdict.mistake is None and "cannot predict `X_new`" in verdict.message
+
+
 def test_decisions_are_told_from_probabilities_of_zero_and_one():
     nearest = KNeighborsClassifier(1).fit(X, y)
     assert "These are decisions" in judged(RANK, nearest.predict(X_NEW)).message

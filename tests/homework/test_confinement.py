@@ -228,7 +228,7 @@ def test_unconfined_the_same_attempts_succeed_but_leave_no_process(scene, monkey
 def test_limits(runner, cell, words):
     outcome = runner.run(job(cell, "open('small', 'w').write('fine')"))
     assert outcome.finished and list(outcome.errors) == [1]
-    assert words in outcome.errors[1]
+    assert words in outcome.errors[1]["text"]
     assert not list(runner._root.glob("tmp*"))
 
 
@@ -236,13 +236,15 @@ def test_a_forged_journal_harms_only_its_author(runner):
     lines = [
         "{" + '"a":[' * 9999,
         '{"answer": "x", "report": 3, "called": 4}',
+        '{"answer": "x", "after": 1, "called": [], "absent": false, '
+        '"report": {"crash": 3}}',
         '{"stopped": "whatever"}',
         '{"cell": [], "error": {}}',
     ]
     text = "\n".join([*lines, ""]).encode()
     find = "next(n for n in range(3, 9) if os.path.exists(n))"
     outcome = runner.run(job(f"os.write({find}, {text!r} + bytes([255, 10]))"))
-    assert (outcome.finished, outcome.reports, outcome.errors) == (True, {}, {})
+    assert (outcome.finished, outcome.answers, outcome.errors) == (True, {}, {})
 
 
 def test_scratch_that_is_locked_is_still_removed(tmp_path):

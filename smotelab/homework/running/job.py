@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from smotelab.checking.reports import Crash
+
 # In a run's folder. Student code can reach SCRATCH alone.
 JOB = "job.pickle"
 START = "start.txt"  # READY, or why not. It is closed before any student code runs.
@@ -63,7 +65,7 @@ class Job:
     questions: Sequence[Question]
     seed: int
     # Steps that ended an earlier run, each with the error that now takes its place.
-    fatal: dict[str, str] = field(default_factory=dict)
+    fatal: dict[str, Crash] = field(default_factory=dict)
 
     def libraries(self) -> list[str]:
         probes = (question.probe.decode("latin-1") for question in self.questions)

@@ -4,6 +4,8 @@ import os
 from itertools import count
 from pathlib import Path
 
+from smotelab.checking.reports import Cause, Crash
+
 MB = 2**20
 
 SECONDS = 10.0  # for one statement, or for all the calls that judge one function
@@ -29,6 +31,13 @@ REASONS = {
     f"{SCRATCH_ENTRIES} files, to disk.",
     "exit": "Python itself exited or crashed here.",
 }
+
+
+def error_for(reason: str, seconds: float) -> Crash:
+    """The error that replaces a step which was stopped for one of the `REASONS`."""
+    text = REASONS[reason].format(seconds=seconds)
+    cause: Cause = "time limit" if reason == "time" else "environment"
+    return {"cause": cause, "summary": text, "text": text}
 
 
 def is_overfull(scratch: Path) -> bool:

@@ -12,16 +12,16 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import psutil
 
-from smotelab.checking.probes import Report
 from smotelab.homework.running import limits
 from smotelab.homework.running.confinement import obstacle
 from smotelab.homework.running.job import JOB, JOURNAL, READY, SCRATCH, START, Job
+from smotelab.homework.running.journal import RunLog, read_journal
 
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
@@ -35,19 +35,6 @@ serve()
 _SECONDS_TO_START = 300
 _ROOM = 256 * 1024  # bytes
 _SLOWDOWN = 10  # the clock may run this much faster than a run's own time
-
-
-@dataclass
-class Outcome:
-    """What a notebook did. Its parts have the right types, and may still be lies."""
-
-    finished: bool = False
-    errors: dict[int, str] = field(default_factory=dict)  # by cell
-    # By variable, and then by the cell after which the answer was looked at.
-    reports: dict[str, dict[int, Report]] = field(default_factory=dict)
-    last_step: str | None = None
-    reason: str = "exit"
-    ran_out_of_time: bool = False  # in any step
 
 
 def _environment(home: Path) -> dict[str, str]:
@@ -120,22 +107,22 @@ class Runner:
                 self._closed = True
                 self._server.communicate()
 
-    def run(self, job: Job) -> Outcome:
+    def run(self, job: Job) -> RunLog:
         """Run a notebook to its end, starting again after each step that is fatal."""
         allowance = limits.STEPS_OF_TIME * self._seconds
         ran_out_of_time = False
         for _ in range(limits.MOST_RUNS):
-            outcome, spent = self._run_once(job, allowance)
-            ran_out_of_time |= outcome.reason == "time"
+            run_log, spent = self._run_once(job, allowance)
+            ran_out_of_time |= run_log.reason == "time"
             allowance -= spent
-            step = outcome.last_step
-            if outcome.finished or allowance <= 0 or step is None:
+            step = run_log.last_step
+            if run_log.finished or allowance <= 0 or step is None:
                 break
-            error = limits.REASONS[outcome.reason].format(seconds=self._seconds)
+            error = limits.error_for(run_log.reason, self._seconds)
             job = replace(job, fatal=job.fatal | {step: error})
-        return replace(outcome, ran_out_of_time=ran_out_of_time)
+        return replace(run_log, ran_out_of_time=ran_out_of_time)
 
-    def _run_once(self, job: Job, allowance: float) -> tuple[Outcome, float]:
+    def _run_once(self, job: Job, allowance: float) -> tuple[RunLog, float]:
         folder = Path(tempfile.mkdtemp(dir=self._root))
         try:
             (folder / SCRATCH).mkdir()
@@ -148,9 +135,9 @@ class Runner:
             start = (folder / START).read_text(encoding="utf-8").strip()
             if start != READY or self._closed:
                 raise OSError(f"A process for student code did not start: {start}")
-            outcome = _read_journal(folder / JOURNAL)
-            outcome.reason = reason or outcome.reason
-            return outcome, spent
+            run_log = read_journal(folder / JOURNAL)
+            run_log.reason = reason or run_log.reason
+            return run_log, spent
         finally:
             with suppress(OSError):
                 limits.remove(folder)
@@ -250,34 +237,3 @@ class _Meter:
         if threads > limits.THREADS:
             return "threads"
         return "disk" if limits.is_overfull(self._folder / SCRATCH) else None
-
-
-def _read_journal(path: Path) -> Outcome:
-    outcome = Outcome()
-    with path.open("rb") as journal:
-        lines = journal.read(limits.FILE_SIZE).splitlines()
-    for line in lines:
-        entry: Any = None
-        with suppress(ValueError, RecursionError):
-            if line.startswith(b"{") and len(line) < 2 * limits.REPORT_SIZE:
-                entry = json.loads(line)
-        match entry:
-            case {"step": str(step)}:
-                outcome.last_step = step
-            case {"cell": int(place), "error": str(error)}:
-                outcome.errors[place] = error[:1000]
-            case {"cell": int(place)}:
-                outcome.errors.pop(place, None)
-            case {
-                "answer": str(name),
-                "after": int(place),
-                "report": dict(report),
-                "called": list(called),
-            }:
-                report["called"] = [at for at in called if isinstance(at, str)]
-                outcome.reports.setdefault(name, {})[place] = report
-            case {"stopped": str(reason)} if reason in limits.REASONS:
-                outcome.reason = reason
-            case {"finished": True}:
-                outcome.finished = True
-    return outcome

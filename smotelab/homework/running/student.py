@@ -21,9 +21,11 @@ from typing import Any, NoReturn
 
 import numpy as np
 import psutil
+from IPython.core.error import UsageError
 
 from smotelab.checking.crashes import describe_crash
 from smotelab.checking.probes import run_probe
+from smotelab.checking.reports import Crash, Report
 from smotelab.homework.running import borrowing, limits
 from smotelab.homework.running.confinement import Confinement
 from smotelab.homework.running.job import (
@@ -37,14 +39,26 @@ from smotelab.homework.running.job import (
     Question,
     spell_error,
 )
+from smotelab.homework.running.journal import (
+    AnswerProbed,
+    CellEnded,
+    JournalEntry,
+    RunFinished,
+    RunStopped,
+    StepStarted,
+    to_line,
+)
 from smotelab.homework.running.shell import grading_shell
 
 _HEADROOM = 128 * limits.MB
-_SIGNS_OF_A_RUN = ["calls", "steps", "is_model", "chosen"]  # keys of a probe's report
 
 
 class _Stopped(BaseException):
-    """Stands in for a step that ended an earlier run."""
+    """Raised in place of a step that ended an earlier run."""
+
+    def __init__(self, crash: Crash) -> None:
+        super().__init__(crash["text"])
+        self.crash = crash
 
 
 def main(folder: Path, confinement: Confinement | None) -> NoReturn:
@@ -87,13 +101,16 @@ def _move_into(scratch: Path) -> None:
             resource.setrlimit(kind, (most, most))
 
 
-def _describe(error: BaseException) -> str:
+def _crash_of(error: BaseException) -> Crash:
     if isinstance(error, _Stopped):
-        return str(error)
-    text = describe_crash(error, "__main__").replace("In `<module>`, line", "Line")
+        return error.crash.copy()
+    crash = describe_crash(error, "__main__")
+    if isinstance(error, UsageError):  # an IPython magic that the grader lacks
+        crash["cause"] = "environment"
     if isinstance(error, SyntaxError) and error.text:
-        return f"Line {error.lineno}: `{error.text.strip()[:200]}`\n{text}"
-    return text
+        line = f"Line {error.lineno}: `{error.text.strip()[:200]}`"
+        crash["text"] = f"{line}\n{crash['text']}"
+    return crash
 
 
 class _Drain(io.TextIOBase):
@@ -147,7 +164,7 @@ class _Run:
         self.checked.clear()
         for question in self.job.questions:
             self._probe(question, AT_THE_END)
-        self._note(finished=True)
+        self._write(RunFinished())
 
     def _keep_checked(self, answer: Any) -> None:
         for variable in self.probes:
@@ -156,18 +173,18 @@ class _Run:
 
     def stop(self, reason: str) -> NoReturn:
         try:
-            self._note(stopped=reason)
+            self._write(RunStopped(reason))
         finally:
             os._exit(1)
 
-    def _note(self, **entry: Any) -> None:
-        self.journal.write(json.dumps(entry).encode() + b"\n")
+    def _write(self, entry: JournalEntry) -> None:
+        self.journal.write(to_line(entry))
 
     @contextmanager
     def _step(self, step: str) -> Iterator[None]:
         if step in self.job.fatal:
             raise _Stopped(self.job.fatal[step])
-        self._note(step=step)
+        self._write(StepStarted(step))
         self.drain.written = 0
         yield
         # Look now, or a later step would take the blame for what this one left.
@@ -197,7 +214,10 @@ class _Run:
         if isinstance(error, MemoryError):
             self.stop("memory")
         errors = [*self.shell.skipped[:1], *filter(None, [error])]
-        self._note(cell=place, error="\n".join(map(_describe, errors)) or None)
+        crashes = list(map(_crash_of, errors))
+        if crashes:  # a skipped import comes first, as it is the likely cause
+            crashes[0]["text"] = "\n".join(crash["text"] for crash in crashes)
+        self._write(CellEnded(place, crashes[0] if crashes else None))
         return error
 
     def _answer(self, question: Question) -> Any:
@@ -212,17 +232,17 @@ class _Run:
             borrowing.watch() if question.from_scratch else nullcontext(set())
         )
         called: set[str] = set()
+        report: Report
         try:
             with self._step(f"answer {variable} {place}"), watch as called:
                 report = run_probe(self.probes[variable], answer)
                 if len(json.dumps(report)) > limits.REPORT_SIZE:
                     report = {"form": "The result is far larger than was asked for."}
             # A list may yet be filled, and a crash be cured by a later cell's helper.
-            is_settled = not report.keys().isdisjoint(_SIGNS_OF_A_RUN)
+            is_settled = report.get("was_run", False)
         except BaseException as error:
-            report, is_settled = {"crash": _describe(error)}, True
+            report, is_settled = {"crash": _crash_of(error)}, True
         if is_settled:
             self.probed[variable] = answer
-        if variable not in self.shell.user_ns:
-            report["absent"] = True
-        self._note(answer=variable, after=place, report=report, called=sorted(called))
+        absent = variable not in self.shell.user_ns
+        self._write(AnswerProbed(variable, place, report, sorted(called), absent))

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from smotelab.checking import Call, WrongForm, numbers
+from smotelab.checking.reports import ModelUse
 from smotelab.workbook.judges.geometry import positions, smallest_k
 
 RESAMPLED_FIRST = "resampled before the split"
@@ -77,7 +78,9 @@ class Round:
         return np.array([self.flagged.get(row, False) for row in self.held_out])
 
 
-def _trace(X: np.ndarray, y: np.ndarray, fit: dict, predictions: list[dict]) -> Round:
+def _trace(
+    X: np.ndarray, y: np.ndarray, fit: ModelUse, predictions: list[ModelUse]
+) -> Round:
     fitted, labels = numbers(fit["fit"]), numbers(fit["y"])
     unmatched = WrongForm(
         "I cannot match the rows that the model was fitted on to those of `X`. Keep "
@@ -116,7 +119,7 @@ def _trace(X: np.ndarray, y: np.ndarray, fit: dict, predictions: list[dict]) -> 
 def trace_folds(call: Call) -> list[Round]:
     """The rounds that a call ran. Its arguments must begin with the model, X and y."""
     _, X, y, *_ = call.arguments
-    fits: list[tuple[dict, list[dict]]] = []
+    fits: list[tuple[ModelUse, list[ModelUse]]] = []
     for record in call.seen:
         if "fit" in record:
             fits.append((record, []))
