@@ -222,7 +222,8 @@ def main():
         alone = first_grading(root / "alone", "--workers", "1")
         row("smotelab, one worker", "four questions", SMALL_CLASS, alone)
         classes = [("four questions", FOUR, size) for size in (SMALL_CLASS, 300)]
-        classes += [("four questions", FOUR, 3_000)] * options.large
+        if options.large:
+            classes.append(("four questions", FOUR, 3_000))
         classes += [(f"`{name}`", [name], 300) for name in SETS]
         agreement, later = [], []
         for number, (homework, names, size) in enumerate(classes):

@@ -16,6 +16,7 @@ from smotelab.checking.probes import Probe, run_probe
 from smotelab.checking.reports import ReportT
 from smotelab.checking.templates import fill
 from smotelab.checking.verdict import Verdict
+from smotelab.equal_names import exercise_key
 
 Parameters = dict[str, Any]
 
@@ -191,5 +192,4 @@ def named_mistake(mistakes: Sequence[Mistake], finding: str) -> Verdict:
 
 
 def nearest_name(name: object, known: Iterable[str]) -> str:
-    spelled = str(name).strip().lower().replace("_", "-")
-    return get_close_matches(spelled, list(known), n=1, cutoff=0)[0]
+    return get_close_matches(exercise_key(str(name)), list(known), n=1, cutoff=0)[0]

@@ -9,9 +9,8 @@ from functools import cache
 from textwrap import dedent, indent
 from zlib import crc32
 
-_LINTER_NOTE = re.compile(
-    r" +# noqa: F(841|401)"
-)  # a starter leaves names for the learner
+# Starter code has names that only the learner will use, and so needs these comments.
+_LINTER_NOTE = re.compile(r" +# noqa: F(841|401)")
 
 
 @dataclass(frozen=True)
@@ -47,10 +46,14 @@ def function_in(code: str) -> ast.FunctionDef:
     return next(node for node in nodes if isinstance(node, ast.FunctionDef))
 
 
+def _without_docstring(definition: ast.FunctionDef) -> list[ast.stmt]:
+    return definition.body[1:] if ast.get_docstring(definition) else definition.body
+
+
 def body_stamp(code: str) -> str:
     """A checksum of a function's statements, blind to comments and layout."""
     definition = function_in(code)
-    statements = definition.body[bool(ast.get_docstring(definition)) :]
+    statements = _without_docstring(definition)
     return f"{crc32(';'.join(map(ast.unparse, statements)).encode()):08x}"
 
 
@@ -61,7 +64,7 @@ def listing(function: Callable) -> Listing:
     if not isinstance(definition, ast.FunctionDef):
         raise ValueError("Code that learners see must be written with def, not lambda.")
     docstring = ast.get_docstring(definition) or ""
-    statements = definition.body[bool(docstring) :]
+    statements = _without_docstring(definition)
     n_imports = next(
         position
         for position, statement in enumerate(statements)

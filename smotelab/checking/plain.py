@@ -91,7 +91,9 @@ def describe(data: Any) -> str:
         describe(item) if isinstance(item, list) else describe(item).replace(",", "")
         for item in data[:10]
     ]
-    return "[" + ", ".join(items + ["…"] * (len(data) > 10)) + "]"
+    if len(data) > 10:
+        items.append("…")
+    return f"[{', '.join(items)}]"
 
 
 def numbers(

@@ -141,12 +141,9 @@ class Project(Exercise[ProjectReport]):
             leaks.append(findings.SAW_THE_LABELS)
         honesty = findings.LEAKED if leaks else self.judge_estimate(estimate, cost)
 
-        faults, credit = leaks, 0.0
-        if not leaks:
-            credit = 0.5 * float(np.clip((1 - cost) / (1 - self.pass_mark), 0, 1))
-            faults = [self._why_too_high(figures)] if cost > self.pass_mark else []
-            if honesty in (findings.OPTIMISTIC, findings.PESSIMISTIC):
-                faults.append(honesty)
+        faults, credit = (
+            (leaks, 0.0) if leaks else self._faults_and_credit(figures, honesty)
+        )
         figures |= {
             "estimate": estimate,
             "honesty": findings.IN_A_WORD[honesty],
@@ -159,6 +156,16 @@ class Project(Exercise[ProjectReport]):
             return Try("incorrect", round(credit, 2), message, named.mistake, figures)
         message = f"No leak was found. {text}\n\n{fill(self.explanation, {})}"
         return Try("correct", 1.0, message, None, figures)
+
+    def _faults_and_credit(
+        self, figures: dict[str, Any], honesty: str
+    ) -> tuple[list[str], float]:
+        """For an answer with no leak. The credit is what it earns if it has faults."""
+        cost = figures["cost"]
+        faults = [self._why_too_high(figures)] if cost > self.pass_mark else []
+        if honesty in (findings.OPTIMISTIC, findings.PESSIMISTIC):
+            faults.append(honesty)
+        return faults, 0.5 * float(np.clip((1 - cost) / (1 - self.pass_mark), 0, 1))
 
     def _describe(self, figures: dict[str, Any], honesty: str) -> str:
         ladder = {

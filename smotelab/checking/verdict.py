@@ -67,5 +67,7 @@ class Note:
         return f"{self.heading}. {self.text}\n\n{self.code}".rstrip()
 
     def _repr_html_(self) -> str:
-        listing = f'<pre style="margin:0.6em 1em">{html.escape(self.code)}</pre>'
-        return panel(self.heading, self.text, "#56B4E9") + listing * bool(self.code)
+        box = panel(self.heading, self.text, "#56B4E9")
+        if not self.code:
+            return box
+        return f'{box}<pre style="margin:0.6em 1em">{html.escape(self.code)}</pre>'

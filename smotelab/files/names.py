@@ -6,6 +6,8 @@ from unicodedata import normalize
 
 import pandas as pd
 
+from smotelab.equal_names import data_key
+
 
 def tidy(text: str) -> str:
     return " ".join(normalize("NFC", text).split())
@@ -15,10 +17,6 @@ def trim_one_line(text: str) -> str:
     """Text of several lines stays whole, since its indentation may matter."""
     trimmed = text.strip()
     return text if len(trimmed.splitlines()) > 1 else normalize("NFC", trimmed)
-
-
-def _gist(text: str) -> str:
-    return tidy(normalize("NFKC", text)).casefold().removesuffix(".")
 
 
 def find_column(table: pd.DataFrame, name: str) -> str:
@@ -31,8 +29,8 @@ def find_column(table: pd.DataFrame, name: str) -> str:
         return name
     spellings = defaultdict(list)
     for column in table.columns:
-        spellings[_gist(str(column))].append(column)
-    wanted = _gist(name)
+        spellings[data_key(str(column))].append(column)
+    wanted = data_key(name)
     match spellings.get(wanted, []):
         case [column]:
             return column
@@ -52,7 +50,7 @@ def usual_spellings(counts: pd.Series) -> dict[str, str]:
     """Map each of yes, Yes and YES to whichever the column has most often."""
     groups = defaultdict(list)
     for label in counts.sort_values(ascending=False, kind="stable").index:
-        groups[_gist(label)].append(label)
+        groups[data_key(label)].append(label)
     usual = {label: group[0] for group in groups.values() for label in group[1:]}
     # Nobody types hId for hid by accident: in such a column, case carries meaning.
     deliberate = any(

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from smotelab.checking import Choice
+from smotelab.equal_names import name_key
 from smotelab.homework.assignment import Assignment
 from smotelab.homework.grades import grade_of
 from smotelab.homework.grading import summary
@@ -23,6 +24,10 @@ _SOURCE = "adjust"
 
 def _id(assignment: Assignment, typed: str) -> str:
     return student_named(Directory(assignment.everyone.values()), typed).id
+
+
+def _contains(name: str, typed: str) -> bool:
+    return name_key(typed) in name_key(name)
 
 
 def _percent(text: str, what: str) -> float:
@@ -54,7 +59,7 @@ def credit(assignment: Assignment, exercise: str, mistake: str, percent: str) ->
     else:
         known = [known.name for known in getattr(defined, "mistakes", [])]
     fitting = [at for at in known if at == mistake] or [
-        at for at in known if mistake.casefold() in at.casefold()
+        at for at in known if _contains(at, mistake)
     ]
     if len(fitting) != 1:
         listed = "".join(f"\n  {at}" for at in fitting or known)
@@ -91,9 +96,7 @@ def extend(assignment: Assignment, student: str, date: str) -> None:
 
 
 def _attempts_named(attempts: list[Attempt], file: str, whose: str) -> list[Attempt]:
-    if found := [
-        attempt for attempt in attempts if file.casefold() in attempt.path.casefold()
-    ]:
+    if found := [attempt for attempt in attempts if _contains(attempt.path, file)]:
         return found
     if not attempts:
         raise ValueError(f"There is no file {whose}.")

@@ -12,9 +12,8 @@ from smotelab.homework import handout
 from smotelab.homework.assignment import Assignment
 from smotelab.homework.catalogue import Item, choose
 from smotelab.homework.gradebook import GRADES
-from smotelab.homework.keys import note_source
 from smotelab.homework.overrides import OVERRIDES
-from smotelab.homework.publishing import REPORT, changing
+from smotelab.homework.publishing import REPORT, Run, changing
 from smotelab.homework.record import RECORD
 from smotelab.homework.roster import Directory, Student, read_roster, some
 from smotelab.homework.sets import SETS
@@ -22,6 +21,15 @@ from smotelab.homework.tables import counted
 from smotelab.homework.variants import Dealer
 
 _SOURCE = "assign"
+_OUTPUTS = [
+    "handouts",
+    "feedback",
+    "marking",
+    REPORT,
+    GRADES,
+    OVERRIDES,
+    handout.MESSAGE,
+]
 
 
 def assign(
@@ -38,12 +46,23 @@ def assign(
                 _refuse_other_homework(assignment, names)
             if title and title != assignment.title:
                 assignment.note(_SOURCE, "title", title=title)
-                run.told += ["Every handout now has the new title."] * (not is_new)
+                if not is_new:
+                    run.told.append("Every handout now has the new title.")
             added, unlisted = _enrol(assignment, listed)
     except ValueError:
         _tidy_up(folder, was_there)
         raise
+    return _summary(run, is_new, listed, added, unlisted)
 
+
+def _summary(
+    run: Run,
+    is_new: bool,
+    listed: Sequence[Student],
+    added: list[str],
+    unlisted: list[str],
+) -> str:
+    assignment, folder = run.assignment, run.assignment.folder
     questions = counted(len(assignment.items), "exercise")
     lines = [
         f"{assignment.title}: {questions}, {counted(assignment.out_of, 'point')}, "
@@ -79,15 +98,7 @@ def _tidy_up(folder: Path, was_there: bool) -> None:
 
 def _begin(assignment: Assignment, names: Sequence[str]) -> None:
     items, folder = choose(names), assignment.folder
-    for name in (
-        "handouts",
-        "feedback",
-        "marking",
-        REPORT,
-        GRADES,
-        OVERRIDES,
-        handout.MESSAGE,
-    ):
+    for name in _OUTPUTS:
         if (folder / name).is_file() or any((folder / name).glob("*")):
             raise ValueError(f"{folder} already holds {name}. Choose another --out.")
     # So that this week's handout does not replace last week's among a student's files.
@@ -107,7 +118,9 @@ def _begin(assignment: Assignment, names: Sequence[str]) -> None:
             _SOURCE, "question", "", item.name, **_question(assignment, item)
         )
     for file in dict.fromkeys(item.file for item in items if item.file):
-        note_source(assignment, _SOURCE, assignment.name_for(file), file.read_bytes())
+        assignment.store_private_file(
+            _SOURCE, assignment.name_for(file), file.read_bytes()
+        )
 
 
 def _question(assignment: Assignment, item: Item) -> dict:

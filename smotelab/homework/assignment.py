@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache, cached_property
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -79,6 +80,12 @@ class Assignment:
         event = self.record.add(source, kind, student, exercise, value)
         self._apply(event)
         return event
+
+    def store_private_file(self, source: str, file: str, content: bytes) -> None:
+        """Copy a file of private exercises into the record, in case it is lost."""
+        name = sha256(content).hexdigest()
+        self.record.keep(name, content)
+        self.note(source, "source", file=file, content=name)
 
     def _apply(self, event: Event) -> None:
         self.events.append(event)

@@ -68,12 +68,9 @@ def run_all(
                 # Without a timeout, Windows would not notice Ctrl-C.
                 for future in wait(running, 1, FIRST_COMPLETED).done:
                     attempt, layout = running.pop(future)
-                    result = _result(
-                        assignment, scorer, attempt, layout, future.result()
-                    )
-                    result.stopped_after = (
-                        seconds if future.result().ran_out_of_time else 0
-                    )
+                    run_log = future.result()
+                    result = _result(assignment, scorer, attempt, layout, run_log)
+                    result.stopped_after = seconds if run_log.ran_out_of_time else 0
                     _note(assignment, attempt, result)
                     bar.update()
         finally:
@@ -129,7 +126,8 @@ def _note(assignment: Assignment, attempt: Attempt, new: Result) -> None:
             if name not in rekeyed and new.verdicts[name].score < verdict.score:
                 new.verdicts[name] = verdict
                 new.answers.pop(name, None)
-                new.answers |= {name: old.answers[name]} if name in old.answers else {}
+                if name in old.answers:
+                    new.answers[name] = old.answers[name]
     assignment.note(
         "grade",
         "result",

@@ -14,6 +14,7 @@ from zlib import crc32
 
 from smotelab.checking import Exercise, Project, Workbook, Written
 from smotelab.checking.exercise import nearest_name
+from smotelab.equal_names import exercise_key, name_key
 from smotelab.homework.sets import SETS
 from smotelab.homework.tables import read_points
 from smotelab.workbook import EXERCISES, WORKBOOKS
@@ -63,21 +64,8 @@ def private_items(file: Path, source: bytes | None = None) -> dict[str, Item]:
     if source is None and not file.is_file():
         raise ValueError(f"There is no file {file}.")
     source = file.read_bytes() if source is None else source
-    # Not imported, since that would leave the solutions in a __pycache__ as well.
-    module = sys.modules[PRIVATE_MODULE] = ModuleType(PRIVATE_MODULE)
-    module.__file__ = where = f"<{file.name} {crc32(source):08x}>"
-    # `inspect` shows a solution's code from this, whatever the file holds by now.
-    lines = decode_source(source).splitlines(keepends=True)
-    linecache.cache[where] = (len(source), None, lines, where)
-    try:
-        exec(compile(source, where, "exec"), vars(module))
-    except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [f", line {at.lineno}" for at in frames if at.filename == where]
-        problem = f"{type(error).__name__}: {error}"
-        raise ValueError(f"{file}{''.join(lines[-1:])}: {problem}") from error
     items: dict[str, Item] = {}
-    for exercise, workbook in _definitions(list(vars(module).values())):
+    for exercise, workbook in _definitions(list(vars(_execute(file, source)).values())):
         if EXERCISES.get(exercise.name) is exercise:
             continue  # imported to build on
         known = items.get(exercise.name)
@@ -93,6 +81,23 @@ def private_items(file: Path, source: bytes | None = None) -> dict[str, Item]:
             "Estimator or Written to a name at the top level of the file."
         )
     return items
+
+
+def _execute(file: Path, source: bytes) -> ModuleType:
+    # Not imported, since that would leave the solutions in a __pycache__ as well.
+    module = sys.modules[PRIVATE_MODULE] = ModuleType(PRIVATE_MODULE)
+    module.__file__ = where = f"<{file.name} {crc32(source):08x}>"
+    # `inspect` shows a solution's code from this, whatever the file holds by now.
+    lines = decode_source(source).splitlines(keepends=True)
+    linecache.cache[where] = (len(source), None, lines, where)
+    try:
+        exec(compile(source, where, "exec"), vars(module))
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {at.lineno}" for at in frames if at.filename == where]
+        problem = f"{type(error).__name__}: {error}"
+        raise ValueError(f"{file}{''.join(lines[-1:])}: {problem}") from error
+    return module
 
 
 def _worth(exercise: Exercise) -> float:
@@ -122,22 +127,7 @@ def choose(names: Sequence[str]) -> list[Item]:
         points = read_points(worth, typed) if worth else None
         if points == 0:
             raise ValueError(f"In {typed!r}, the points must be more than 0.")
-        spelled = name.strip().lower().replace("_", "-")
-        if name.endswith(".py"):
-            found = list(private_items(Path(name)).values())
-        elif name in chosen:
-            found = [chosen[name]]
-        elif spelled in SETS:
-            found = [course[exercise] for exercise in SETS[spelled].exercises]
-        elif spelled in course:
-            found = [course[spelled]]
-        else:
-            nearest = nearest_name(name, [*SETS, *course, *chosen])
-            raise ValueError(
-                f"No set or exercise is named {name!r}. Did you mean {nearest!r}? "
-                "`smotelab assign --list` shows them all."
-            )
-        for item in found:
+        for item in _items_named(name, course, chosen):
             earlier = chosen.get(item.name, item)
             if earlier.file != item.file:
                 raise ValueError(f"Two different exercises are named {item.name!r}.")
@@ -147,12 +137,31 @@ def choose(names: Sequence[str]) -> list[Item]:
     return list(chosen.values())
 
 
+def _items_named(
+    name: str, course: dict[str, Item], chosen: dict[str, Item]
+) -> list[Item]:
+    key = exercise_key(name)
+    if name.endswith(".py"):
+        return list(private_items(Path(name)).values())
+    if name in chosen:
+        return [chosen[name]]
+    if key in SETS:
+        return [course[exercise] for exercise in SETS[key].exercises]
+    if key in course:
+        return [course[key]]
+    nearest = nearest_name(name, [*SETS, *course, *chosen])
+    raise ValueError(
+        f"No set or exercise is named {name!r}. Did you mean {nearest!r}? "
+        "`smotelab assign --list` shows them all."
+    )
+
+
 def _refuse_clashes(items: Sequence[Item]) -> None:
     """All answers share one notebook, so no cell may overwrite another's answer."""
     owners = {item.exercise.variable: item.name for item in items}
     for item in items:
         exercise, variable = item.exercise, item.exercise.variable
-        if item.name.lower() in _GRADE_COLUMNS or variable in _SET_UP_NAMES:
+        if name_key(item.name) in _GRADE_COLUMNS or variable in _SET_UP_NAMES:
             raise ValueError(f"The name {item.name!r} is taken. Rename that exercise.")
         solution = getattr(exercise, "solution", None)
         if getattr(solution, "__name__", "") == "<lambda>":

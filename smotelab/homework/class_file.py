@@ -6,7 +6,6 @@ So it lists no ids, and can still tell a student that theirs is mistyped.
 
 import html
 import json
-import unicodedata
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
@@ -16,7 +15,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from smotelab.checking.verdict import Note, panel
+from smotelab.equal_names import name_key
 from smotelab.homework.naming import as_markdown_text, file_stem
+from smotelab.saving import write_whole
 
 FORMAT = 1
 OWNER = "OWNER-OF-THIS-COPY"  # in a packed handout, where the id goes
@@ -24,8 +25,8 @@ _WINDOW = 2**15  # the most that zlib can share between two texts
 
 
 def hashed_id(typed: str, salt: str) -> str:
-    plain = unicodedata.normalize("NFC", typed).strip().casefold()
-    return scrypt(plain.encode(), salt=salt.encode(), n=2**12, r=8, p=1, dklen=12).hex()
+    key = name_key(typed).encode()
+    return scrypt(key, salt=salt.encode(), n=2**12, r=8, p=1, dklen=12).hex()
 
 
 def pack(
@@ -98,11 +99,9 @@ def open_handout(student_id: object, packed: str) -> Note | _Ready:
             "instructor.",
         )
     path = Path(f"{whole['file_prefix']}{file_stem(typed)}.ipynb")
-    try:
-        with path.open("xb") as file:
-            file.write(_unpack(whole, place, typed))
-    except FileExistsError:
+    if path.exists():
         return _Ready(
             "You already have your handout, and it is left as it is", path.name
         )
+    write_whole(path, _unpack(whole, place, typed))
     return _Ready("Your handout is ready", path.name)

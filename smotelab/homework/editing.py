@@ -100,7 +100,9 @@ class Refusals:
     def raise_any(self) -> None:
         if lines := self._lines:
             more = len(lines) - _MOST_REFUSALS
-            shown = lines[:_MOST_REFUSALS] + [f"  and {more:,} more."] * (more > 0)
+            shown = lines[:_MOST_REFUSALS]
+            if more > 0:
+                shown.append(f"  and {more:,} more.")
             raise ValueError(
                 "\n".join(["Nothing was changed. Fix these first:", *shown])
             )

@@ -71,48 +71,50 @@ def edits_in_grades(
     columns, numbered = read_numbered(assignment.folder / GRADES)
     if not column_named(columns, "student"):
         raise ValueError(f"{assignment.folder / GRADES} has no `student` column.")
-    marks = [*assignment.points, TOTAL, ADJUSTMENT, _PENALTY]
-    ours = {
-        column_named(columns, name): name for name in [*marks, *_WORKED_OUT, VERSION]
-    }
-    directory, versions = (
-        Directory(assignment.everyone.values()),
-        Versions(assignment, GRADES),
-    )
-
-    def read(column: str, text: str) -> str:
-        if column == TOTAL and text.upper() == EXCUSED:
-            return EXCUSED
-        return spelled_mark(column, text) if column in marks else text
-
+    known = [*_mark_columns(assignment), *_WORKED_OUT, VERSION]
+    our_names = {column_named(columns, name): name for name in known}
+    directory = Directory(assignment.everyone.values())
     for number, row in numbered.items():
         if not cell(row, "student"):
             continue  # such as a row of averages
         with refusals.row(GRADES, number, cell(row, "student")):
             student = student_named(directory, cell(row, "student"))
             typed = {
-                ours.get(name, name): unguarded(text) for name, text in row.items()
+                our_names.get(name, name): unguarded(text) for name, text in row.items()
             }
-            grade = grade_of(assignment, student)
-            # A column of their own that they deleted is one that they emptied.
-            written = versions.written(student.id, cell(row, VERSION))
-            typed = {name: "" for name in written if name not in marks} | typed
-            editable = {k: v for k, v in typed.items() if k not in _WORKED_OUT}
-            edits = versions.edits(student.id, editable, _row(grade), read)
-            if _PENALTY in edits:
-                raise ValueError(
-                    f"{_PENALTY} is worked out from the dates. Undo your change, and "
-                    "use `smotelab adjust DIR extend ID DATE`"
-                )
-            if edits.get(TOTAL) == EXCUSED:
+            if edits := _edits_in_row(assignment, student, typed):
                 yield number, student, edits
-                continue
-            _drop_a_total_that_only_adds_up(assignment, grade, edits)
-            for part in edits.keys() & marks:
-                refuse_impossible(assignment, part, edits[part])
-                edits[part] = edits[part] or NO_MARK
-            if edits:
-                yield number, student, edits
+
+
+def _mark_columns(assignment: Assignment) -> list[str]:
+    return [*assignment.points, TOTAL, ADJUSTMENT, _PENALTY]
+
+
+def _edits_in_row(assignment: Assignment, student: Student, typed: Row) -> Row:
+    marks, versions = _mark_columns(assignment), Versions(assignment, GRADES)
+
+    def read(column: str, text: str) -> str:
+        if column == TOTAL and text.upper() == EXCUSED:
+            return EXCUSED
+        return spelled_mark(column, text) if column in marks else text
+
+    # If the instructor deleted a column that they had added, its cells count as empty.
+    written = versions.written(student.id, cell(typed, VERSION))
+    typed = {name: "" for name in written if name not in marks} | typed
+    editable = {name: text for name, text in typed.items() if name not in _WORKED_OUT}
+    grade = grade_of(assignment, student)
+    edits = versions.edits(student.id, editable, _row(grade), read)
+    if _PENALTY in edits:
+        raise ValueError(
+            f"{_PENALTY} is worked out from the dates. Undo your change, and "
+            "use `smotelab adjust DIR extend ID DATE`"
+        )
+    if edits.get(TOTAL) != EXCUSED:
+        _drop_a_total_that_only_adds_up(assignment, grade, edits)
+        for part in edits.keys() & marks:
+            refuse_impossible(assignment, part, edits[part])
+            edits[part] = edits[part] or NO_MARK
+    return edits
 
 
 def _drop_a_total_that_only_adds_up(

@@ -52,15 +52,8 @@ def grade(
         run.told += keys.adopt_changed_files(assignment, _SOURCE, even_old=regrade)
         if regrade:
             keys.rekey(assignment, "grade --regrade", assignment.questions)
-        attempts: list[Attempt] = []
         last_known = assignment.events[-1].id
-        if submissions:
-            with open_submissions(submissions, skip=folder) as files:
-                if not files:
-                    raise ValueError(f"{submissions} holds no files.")
-                entries = match(files, assignment, directory)
-                intake.refuse_the_wrong_download(entries, submissions, folder)
-                attempts = intake.take_in(assignment, entries, submissions)
+        attempts = _take_in(assignment, submissions, directory) if submissions else []
         if run.sheet:
             run.sheet.refuse_another_assignments(assignment)
             _note_times_from(run.sheet, assignment, attempts)
@@ -68,14 +61,38 @@ def grade(
             _note_time(assignment, attempts, handed_in, last_known)
         if fresh:
             _keep_only(assignment, attempts)
-        seconds = max(seconds, seconds_needed(at.exercise for at in assignment.items))
-        if waiting := batch.waiting(assignment, seconds):
-            private = map(assignment.path_of, assignment.sources)
-            hidden = [folder, *private, *filter(None, [submissions, sheet])]
-            with Runner(hidden, confined=sandbox, seconds=seconds) as runner:
-                workers = workers or min(os.cpu_count() or 1, _MOST_WORKERS)
-                batch.run_all(assignment, waiting, runner, workers, seconds)
+        inputs = [path for path in (submissions, sheet) if path]
+        _grade_waiting(assignment, inputs, sandbox, seconds, workers)
     return summary(run)
+
+
+def _take_in(
+    assignment: Assignment, submissions: Path, directory: Directory
+) -> list[Attempt]:
+    """Match each submitted file to a student, and record it as an attempt."""
+    with open_submissions(submissions, skip=assignment.folder) as files:
+        if not files:
+            raise ValueError(f"{submissions} holds no files.")
+        entries = match(files, assignment, directory)
+        intake.refuse_the_wrong_download(entries, submissions, assignment.folder)
+        return intake.take_in(assignment, entries, submissions)
+
+
+def _grade_waiting(
+    assignment: Assignment,
+    inputs: Sequence[Path],
+    sandbox: bool,
+    seconds: float,
+    workers: int | None,
+) -> None:
+    """Run and score the attempts that need it. Student code cannot read `inputs`."""
+    seconds = max(seconds, seconds_needed(item.exercise for item in assignment.items))
+    if waiting := batch.waiting(assignment, seconds):
+        private = map(assignment.path_of, assignment.sources)
+        hidden = [assignment.folder, *private, *inputs]
+        workers = workers or min(os.cpu_count() or 1, _MOST_WORKERS)
+        with Runner(hidden, confined=sandbox, seconds=seconds) as runner:
+            batch.run_all(assignment, waiting, runner, workers, seconds)
 
 
 def _note_times_from(

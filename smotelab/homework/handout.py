@@ -15,6 +15,7 @@ from smotelab.checking.notebook import (
     to_bytes,
 )
 from smotelab.checking.project import seconds_needed
+from smotelab.equal_names import name_key
 from smotelab.homework import class_file
 from smotelab.homework.assignment import Assignment
 from smotelab.homework.naming import as_markdown_text
@@ -115,9 +116,9 @@ def class_file_name(assignment: Assignment) -> str:
 def _hashed_ids(assignment: Assignment, salt: str) -> dict[str, list[str]]:
     """For each student: their id, and any login or address that is theirs alone."""
     spellings = {
-        student.id: {student.id.casefold()}
+        student.id: {name_key(student.id)}
         | {
-            student.aliases[at].casefold()
+            name_key(student.aliases[at])
             for at in ("login", "email")
             if at in student.aliases
         }
@@ -133,7 +134,7 @@ def _hashed_ids(assignment: Assignment, salt: str) -> dict[str, list[str]]:
         student: sorted(
             (assignment.record.content(f"id {typed}") or b"").decode()
             for typed in theirs
-            if times[typed] == 1 or typed == student.casefold()
+            if times[typed] == 1 or typed == name_key(student)
         )
         for student, theirs in spellings.items()
     }

@@ -13,13 +13,6 @@ from smotelab.homework.catalogue import private_items
 from smotelab.homework.tables import spell_points
 
 
-def note_source(assignment: Assignment, source: str, file: str, content: bytes) -> None:
-    """Keep a file of private exercises, so that the folder needs nothing else."""
-    name = sha256(content).hexdigest()
-    assignment.record.keep(name, content)
-    assignment.note(source, "source", file=file, content=name)
-
-
 def adopt_changed_files(
     assignment: Assignment, source: str, *, even_old: bool
 ) -> list[str]:
@@ -55,7 +48,7 @@ def adopt_changed_files(
                 _follow_rewording(
                     assignment, source, item.exercise, known[item.name].exercise
                 )
-        note_source(assignment, source, file, content)
+        assignment.store_private_file(source, file, content)
         rekey(assignment, source, names)
         told.append(f"{path} has changed, so its questions are graded again.")
     return told
@@ -79,44 +72,57 @@ def _pairs(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
 def _follow_rewording(
     assignment: Assignment, source: str, old: Exercise, new: Exercise
 ) -> None:
-    """Keep each letter with the option that it showed, and each mark with its line."""
     if isinstance(old, Choice) and isinstance(new, Choice):
-        was, now = ([at.text for at in (one.right, *one.wrong)] for one in (old, new))
-        if len(was) != len(now):
-            raise ValueError(
-                f"Nothing was changed. Exercise {new.name!r} was handed out with "
-                f"{len(was)} options, and now has {len(now)}."
-            )
-        places = _pairs(was, now)
-        for student in assignment.everyone.values():
-            variant = assignment.variants(student)[new.name]
-            order = [places[place] for place in variant["parameters"]["order"]]
-            if order != variant["parameters"]["order"]:
-                moved = variant | {
-                    "parameters": variant["parameters"] | {"order": order}
-                }
-                assignment.note(source, "variants", student.id, **{new.name: moved})
+        _follow_options(assignment, source, old, new)
     elif (
         isinstance(old, Written)
         and isinstance(new, Written)
         and old.rubric != new.rubric
     ):
-        was, now = list(old.rubric), list(new.rubric)
-        lines = {was[before]: now[after] for before, after in _pairs(was, now).items()}
-        for student in assignment.everyone.values():
-            markings = assignment.standings[student.id].markings
-            for (name, answer), cells in list(markings.items()):
-                if name == new.name:
-                    kept = dict.fromkeys(was, "") | {
-                        line: spell_points(
-                            float(cells[at]) * new.rubric[line] / old.rubric[at]
-                        )
-                        for at, line in lines.items()
-                        if cells.get(at)
-                    }
-                    assignment.note(
-                        source, "marking", student.id, name, answer=answer, cells=kept
+        _follow_rubric(assignment, source, old, new)
+
+
+def _follow_options(
+    assignment: Assignment, source: str, old: Choice, new: Choice
+) -> None:
+    """Keep each letter with its option, when options are reworded or reordered."""
+    was = [option.text for option in (old.right, *old.wrong)]
+    now = [option.text for option in (new.right, *new.wrong)]
+    if len(was) != len(now):
+        raise ValueError(
+            f"Nothing was changed. Exercise {new.name!r} was handed out with "
+            f"{len(was)} options, and now has {len(now)}."
+        )
+    places = _pairs(was, now)
+    for student in assignment.everyone.values():
+        variant = assignment.variants(student)[new.name]
+        order = [places[place] for place in variant["parameters"]["order"]]
+        if order != variant["parameters"]["order"]:
+            moved = variant | {"parameters": variant["parameters"] | {"order": order}}
+            assignment.note(source, "variants", student.id, **{new.name: moved})
+
+
+def _follow_rubric(
+    assignment: Assignment, source: str, old: Written, new: Written
+) -> None:
+    """Move each mark to the reworded line of the rubric, and rescale it."""
+    was, now = list(old.rubric), list(new.rubric)
+    new_lines = {was[before]: now[after] for before, after in _pairs(was, now).items()}
+    for student_id in assignment.everyone:
+        markings = assignment.standings[student_id].markings
+        for (name, answer), cells in list(markings.items()):
+            if name != new.name:
+                continue
+            kept = dict.fromkeys(was, "")
+            for line, new_line in new_lines.items():
+                if cells.get(line):
+                    points = (
+                        float(cells[line]) * new.rubric[new_line] / old.rubric[line]
                     )
+                    kept[new_line] = spell_points(points)
+            assignment.note(
+                source, "marking", student_id, name, answer=answer, cells=kept
+            )
 
 
 def rekey(assignment: Assignment, source: str, names: Iterable[str]) -> None:

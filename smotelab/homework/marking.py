@@ -1,6 +1,7 @@
 """The marking sheet of a written question: a row for each answer, to fill in."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from smotelab.checking import Written
@@ -73,6 +74,16 @@ def marking_csv(assignment: Assignment, exercise: Written) -> bytes:
     return for_a_spreadsheet(columns, rows)
 
 
+def _read_mark(exercise: Written, line: str, text: str) -> str:
+    """Check the points typed for one line of the rubric, and format them as we do."""
+    if line == NOTE or not text:
+        return text
+    points, most = read_points(text, repr(line)), exercise.rubric[line]
+    if points > most:
+        raise ValueError(f"{line!r} is {text}, but can be at most {spell_points(most)}")
+    return spell_points(points)
+
+
 def note_markings(
     assignment: Assignment, exercise: Written, refusals: Refusals
 ) -> None:
@@ -85,21 +96,8 @@ def note_markings(
     known = {
         column_named(columns, at) for at in ("student", "answer", "answer_id", VERSION)
     }
-    directory, versions = (
-        Directory(assignment.everyone.values()),
-        Versions(assignment, name),
-    )
-
-    def read(line: str, text: str) -> str:
-        if line == NOTE or not text:
-            return text
-        points, most = read_points(text, repr(line)), exercise.rubric[line]
-        if points > most:
-            raise ValueError(
-                f"{line!r} is {text}, but can be at most {spell_points(most)}"
-            )
-        return spell_points(points)
-
+    directory = Directory(assignment.everyone.values())
+    versions, read = Versions(assignment, name), partial(_read_mark, exercise)
     for number, row in numbered.items():
         with refusals.row(name, number, cell(row, "student")):
             student = student_named(directory, cell(row, "student"))

@@ -1,7 +1,6 @@
 """Bring a folder of format 1, which had JSON files and no record, into format 2."""
 
 import json
-from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -31,9 +30,6 @@ def _read(path: Path) -> dict[str, Any]:
 
 def migrate(assignment: "Assignment") -> None:
     """Note all that the old files hold. They stay as they are."""
-    # These read an `Assignment`, which in turn opens by way of this module.
-    from smotelab.homework.overrides import OVERRIDES, take_over_overrides
-
     folder, note = assignment.folder, assignment.note
     stored = _read(folder / MANIFEST)
     assignment.record.keep(f"{SOURCE} {MANIFEST}", (folder / MANIFEST).read_bytes())
@@ -41,24 +37,31 @@ def migrate(assignment: "Assignment") -> None:
     note(SOURCE, "set", secret=secret, names=stored["names"], file_prefix="")
     note(SOURCE, "title", title=stored["title"])
     for question in stored["exercises"]:
-        name, copy = question.pop("name"), question.pop("copy", None)
-        note(SOURCE, "question", "", name, **question)
-        if copy and not assignment.sources[question["file"]]:
-            source = (folder / copy).read_bytes()
-            assignment.record.keep(sha256(source).hexdigest(), source)
-            note(
-                SOURCE,
-                "source",
-                file=question["file"],
-                content=sha256(source).hexdigest(),
-            )
+        _note_question(assignment, question)
     for student in (Student(**fields) for fields in stored["students"]):
         note(SOURCE, "student", student.id, name=student.name, aliases=student.aliases)
         variants = _read(folder / "keys" / f"{student.file_stem}.json")["exercises"]
         note(SOURCE, "variants", student.id, **variants)
+    _note_marks(assignment)
+
+
+def _note_question(assignment: "Assignment", question: dict[str, Any]) -> None:
+    name, copy = question.pop("name"), question.pop("copy", None)
+    assignment.note(SOURCE, "question", "", name, **question)
+    if copy and not assignment.sources[question["file"]]:
+        content = (assignment.folder / copy).read_bytes()
+        assignment.store_private_file(SOURCE, question["file"], content)
+
+
+def _note_marks(assignment: "Assignment") -> None:
+    # Imported here because `overrides` imports `assignment`, which imports this module.
+    from smotelab.homework.overrides import OVERRIDES, take_over_overrides
+
+    folder, note = assignment.folder, assignment.note
 
     def versions(name: str) -> list[Path]:
-        return [at for at in (folder / name, folder / _UNMOVED / name) if at.exists()]
+        paths = (folder / name, folder / _UNMOVED / name)
+        return [path for path in paths if path.exists()]
 
     runs = list(map(_read, versions("results.json")))
     for student_id, result in (runs[-1]["results"] if runs else {}).items():

@@ -7,7 +7,9 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECA
 
 def file_stem(text: str) -> str:
     """With what no file name may hold on some system written as %XX."""
-    unsafe = r"[^\w@+. -]|^\.|[. ]$" + "|^." * bool(_WINDOWS_DEVICE.match(text))
+    unsafe = r"[^\w@+. -]|^\.|[. ]$"
+    if _WINDOWS_DEVICE.match(text):
+        unsafe += "|^."
     return re.sub(
         unsafe, lambda at: "".join(f"%{byte:02X}" for byte in at[0].encode()), text
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from smotelab.checking.exercise import nearest_name
+from smotelab.equal_names import heading_key
 from smotelab.homework.assignment import Assignment
 from smotelab.homework.editing import VERSION, Refusals, Versions
 from smotelab.homework.grades import grade_of, scaled
@@ -35,7 +36,7 @@ def student_named(directory: Directory, typed: str) -> Student:
 def part_named(assignment: Assignment, typed: str, *others: str) -> str:
     parts = [*assignment.points, *others]
     for part in parts:
-        if column_named([part], typed):
+        if heading_key(part) == heading_key(typed):
             return part
     raise ValueError(
         f"{typed!r} was not set. Did you mean {nearest_name(typed, parts)!r}?"

@@ -76,9 +76,8 @@ def _environment() -> jinja2.Environment:
         renderer=_Renderer(escape=True), plugins=["table", "math"]
     )
     environment.filters.update(
-        markdown=cache(
-            lambda text: Markup(markdown(text))
-        ),  # for an author's text only
+        # Use this filter only on an author's text, never on a student's.
+        markdown=cache(lambda text: Markup(markdown(text))),
         message=lambda text: Markup(as_html(text)),
         with_maths=_with_maths,
         points=spell_points,
@@ -156,6 +155,16 @@ def _side_by_side(project: Project, grades: Sequence[Grade]) -> list[dict[str, A
     return sorted(rows, key=lambda row: (row.get("cost", inf), "baseline" in row))
 
 
+def _class_results(item: Item, grades: Sequence[Grade]) -> dict[str, Any]:
+    mean_points = sum(grade.earned[item.name] or 0 for grade in grades) / len(grades)
+    return {
+        "name": item.name,
+        "is_written": isinstance(item.exercise, Written),
+        "counts": Counter(grade.result.verdicts[item.name].status for grade in grades),
+        "mean": mean_points / item.points,
+    }
+
+
 def class_report(assignment: Assignment, grades: Sequence[Grade]) -> bytes:
     totals = [grade.total for grade in grades if grade.total is not None]
     # Answers to another student's numbers say nothing about the class.
@@ -172,15 +181,8 @@ def class_report(assignment: Assignment, grades: Sequence[Grade]) -> bytes:
         if verdict.mistake
     )
     exercises = [
-        {
-            "name": name,
-            "is_written": isinstance(item.exercise, Written),
-            "counts": Counter(grade.result.verdicts[name].status for grade in marked),
-            "mean": sum(grade.earned[name] or 0 for grade in marked)
-            / len(marked)
-            / item.points,
-        }
-        for name, item in items.items()
+        _class_results(item, marked)
+        for item in assignment.items
         if marked and item.points
     ]
     return _render(

@@ -49,9 +49,8 @@ class Record:
         self, source: str, kind: str, student: str, exercise: str, value: dict[str, Any]
     ) -> Event:
         now = datetime.now().astimezone().isoformat(timespec="seconds")
-        source = source.encode(
-            errors="replace"
-        ).decode()  # a file's name may not be text
+        # A file's name can hold bytes that are not valid UTF-8.
+        source = source.encode(errors="replace").decode()
         columns, stored = (now, source, kind, student, exercise), json.dumps(value)
         added = self._connection.execute(
             "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?)", (*columns, stored)

@@ -36,6 +36,18 @@ def _latest(uploads: Sequence[Upload]) -> Upload:
     return max(on_canvas, key=lambda upload: int(upload.prefix.rpartition("_")[2]))
 
 
+def _file_to_return(grade: Grade, upload: Upload, page: bytes) -> tuple[str, bytes]:
+    """The name and content that Canvas or Moodle needs for this feedback page."""
+    if upload.system == "moodle":
+        return f"{upload.prefix}_assignsubmission_file_/feedback.html", page
+    paths = [
+        attempt.path for attempt in grade.standing.attempts if attempt.upload == upload
+    ]
+    if not paths or any(path.endswith(".ipynb") for path in paths):
+        return f"{upload.prefix}_feedback.ipynb", _as_notebook(page)
+    return f"{upload.prefix}_feedback.html", page
+
+
 def feedback_zip(
     grades: Sequence[Grade], folders: Sequence[Path], told: list[str]
 ) -> bytes | None:
@@ -48,21 +60,8 @@ def feedback_zip(
                 unreached += [grade.student.id] if grade.attempt else []
                 continue
             paths = (folder / pages.feedback_name(grade.student) for folder in folders)
-            page, upload = (
-                next(filter(Path.exists, paths)).read_bytes(),
-                _latest(uploads),
-            )
-            was_notebook = any(
-                at.path.endswith(".ipynb")
-                for at in grade.standing.attempts
-                if at.upload == upload
-            ) or not any(at.upload == upload for at in grade.standing.attempts)
-            if upload.system == "moodle":
-                name = f"{upload.prefix}_assignsubmission_file_/feedback.html"
-            elif was_notebook:
-                name, page = f"{upload.prefix}_feedback.ipynb", _as_notebook(page)
-            else:
-                name = f"{upload.prefix}_feedback.html"
+            page = next(filter(Path.exists, paths)).read_bytes()
+            name, page = _file_to_return(grade, _latest(uploads), page)
             while name in names:  # a group has one name for all its members
                 name = name.replace("feedback.", "more_feedback.")
             names.add(name)
@@ -70,12 +69,7 @@ def feedback_zip(
     if not names:
         return None
     said = f"To return: {folders[-1] / FEEDBACK_ZIP}, with feedback for {len(names):,}"
-    told.append(
-        said
-        + (
-            f". Send these their pages yourself: {some(unreached)}."
-            if unreached
-            else "."
-        )
-    )
+    if unreached:
+        said += f". Send these their pages yourself: {some(unreached)}"
+    told.append(f"{said}.")
     return archive.getvalue()

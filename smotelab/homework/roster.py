@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from smotelab.equal_names import name_key
 from smotelab.homework.naming import file_stem
 from smotelab.homework.tables import Row, cell, column_named, read_rows
 
@@ -64,31 +65,35 @@ def layout_of(rows: Sequence[Row]) -> Layout | None:
     return None
 
 
-def student_in(row: Row, layout: Layout) -> Student | None:
-    """The student on a row. Canvas has rows that are about no one."""
+def _name_and_aliases(row: Row, layout: Layout) -> tuple[str, dict[str, str]]:
     given, family = cell(row, *_GIVEN), cell(row, *_FAMILY)
-    name = cell(row, *_FULL_NAME) or f"{given} {family}".strip()
-    name, aliases = " ".join(name.split()), {"email": cell(row, *_EMAIL)}
+    name = " ".join((cell(row, *_FULL_NAME) or f"{given} {family}").split())
     if layout == "canvas":
-        name = cell(row, "Student") or name
-        aliases = {
+        return cell(row, "Student") or name, {
             "number": cell(row, "SIS User ID"),
             "login": cell(row, "SIS Login ID"),
             "canvas": cell(row, "ID"),
         }
-        if name in ("Student, Test", "Test Student"):
-            return None
-    elif layout != "plain":
+    aliases = {"email": cell(row, *_EMAIL)}
+    if layout != "plain":
         own = {"number": cell(row, *_NUMBER), "login": cell(row, *_LOGIN)}
         aliases = own | aliases
     if layout == "worksheet":
         identifier, later = _identifier(row), list(row.values())[1:5]
         if not aliases["email"]:
-            aliases["email"] = next((at for at in later if "@" in at), "")
-            # In a language that we do not know, the name is what precedes the address.
+            aliases["email"] = next((text for text in later if "@" in text), "")
+            # If we do not know the headers' language, the name comes before the email.
             if not name and aliases["email"] not in ("", later[0]):
                 name = later[0]
         aliases["moodle"] = identifier[len(identifier.rstrip("0123456789")) :]
+    return name, aliases
+
+
+def student_in(row: Row, layout: Layout) -> Student | None:
+    """The student on a row, or None for one such as Canvas's "Points Possible"."""
+    name, aliases = _name_and_aliases(row, layout)
+    if layout == "canvas" and name in ("Student, Test", "Test Student"):
+        return None
     aliases = {kind: alias for kind, alias in aliases.items() if alias}
     if layout == "plain":
         identity = cell(row, "student", "student id")
@@ -117,9 +122,14 @@ def read_roster(path: Path) -> list[Student]:
     students = [at for row in rows if layout and (at := student_in(row, layout))]
     if not students:
         raise ValueError(f"{path} lists no students.")
+    _refuse_unusable_ids(students, path)
+    return students
+
+
+def _refuse_unusable_ids(students: Sequence[Student], path: Path) -> None:
     # Ids become file names, in which Windows and macOS ignore case.
-    times = Counter(student.id.casefold() for student in students)
-    repeated = {at.id: None for at in students if times[at.id.casefold()] > 1}
+    times = Counter(name_key(student.id) for student in students)
+    repeated = {one.id: None for one in students if times[name_key(one.id)] > 1}
     if repeated:
         raise ValueError(
             f"{path} lists these students more than once: {some(list(repeated))}."
@@ -134,7 +144,6 @@ def read_roster(path: Path) -> list[Student]:
                 f"A spreadsheet has rounded the id {student.id}. Use the file as it "
                 "was downloaded, or format the column as text."
             )
-    return students
 
 
 def some(names: Sequence[str], most: int = 10) -> str:
@@ -146,16 +155,12 @@ def _spellings(name: str) -> set[str]:
     """A name as it appears in a download's file names, in either order."""
     words = name.split(",", 9)[::-1] if "," in name else name.split(maxsplit=9)
     turns = ("".join(words[turn:] + words[:turn]) for turn in range(len(words)))
-    return {re.sub(r"\W|_", "", _plain(turn)) for turn in turns}
+    return {re.sub(r"\W|_", "", name_key(turn)) for turn in turns}
 
 
 def may_be_named(student: Student, name: str) -> bool:
     """Moodle numbers people anew for each assignment, so a number needs its name."""
     return not student.name or not _spellings(student.name).isdisjoint(_spellings(name))
-
-
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFC", text).strip().casefold()
 
 
 class Directory:
@@ -171,10 +176,10 @@ class Directory:
         keys += known_as.aliases.items()
         keys += [("name", spelling) for spelling in _spellings(known_as.name)]
         for kind, key in keys:
-            self._index[kind, _plain(key)][student.id] = student
+            self._index[kind, name_key(key)][student.id] = student
 
     def find(self, kind: str, key: str) -> Student | None:
-        found = self._index.get((kind, _plain(key)), {})
+        found = self._index.get((kind, name_key(key)), {})
         return next(iter(found.values())) if len(found) == 1 else None
 
     def by_id(self, typed: str) -> Student | None:

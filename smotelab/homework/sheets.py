@@ -69,6 +69,21 @@ def _moodle_time(text: str) -> datetime | None:
     return None
 
 
+def _match_rows(
+    listed: Sequence[Student | None], directory: Directory
+) -> list[Student | None]:
+    """Our student for each row: by an id, or else by a name that is unique in both."""
+    students = [other and directory.same_as(other) for other in listed]
+    taken = {student.id for student in students if student}
+    in_sheet = Directory(filter(None, listed))
+    for place, other in enumerate(listed):
+        if other and not students[place] and in_sheet.by_name(other.name):
+            namesake = directory.by_name(other.name)
+            if namesake and namesake.id not in taken:
+                students[place] = namesake
+    return students
+
+
 class Sheet:
     def __init__(self, path: Path, column: str | None, directory: Directory) -> None:
         """Read and check the sheet, and teach `directory` the ids that it holds."""
@@ -84,14 +99,7 @@ class Sheet:
         self._maximum, self._decimal_mark = self._find_maximum()
 
         self._listed = [student_in(row, layout) for row in self._rows]
-        self._students = [at and directory.same_as(at) for at in self._listed]
-        taken = {student.id for student in self._students if student}
-        in_sheet = Directory(filter(None, self._listed))
-        for place, other in enumerate(self._listed):
-            if other and not self._students[place] and in_sheet.by_name(other.name):
-                namesake = directory.by_name(other.name)
-                if namesake and namesake.id not in taken:
-                    self._students[place] = namesake
+        self._students = _match_rows(self._listed, directory)
         for other, student in zip(self._listed, self._students, strict=True):
             if other and student:
                 directory.add(student, other)
@@ -212,45 +220,24 @@ class Sheet:
     ) -> bytes:
         """The sheet with the totals in it. What to say about it goes to `told`."""
         scale = (self._maximum or assignment.out_of) / assignment.out_of
-        uploads, shown = Versions(assignment, UPLOAD), Versions(assignment, GRADES)
-        unplaced = {at.student.id: None for at in grades if at.total is not None}
+        unplaced = {
+            grade.student.id: None for grade in grades if grade.total is not None
+        }
         rows: list[Row] = []
         n_filled, remarks = 0, []
         for row, grade in zip(self._rows, self._grades_by_row(grades), strict=True):
             rows.append(dict(row))
             if not grade:
                 continue
-            student, theirs = grade.student, _as_we_spell(row[self._column])
+            student = grade.student
             unplaced.pop(student.id, None)
-            ours = spell_points(None if grade.total is None else grade.total * scale)
-            if grade.status == "excused" and self._system == "canvas":
-                ours = EXCUSED
-            # Format 1 kept no uploads, so any earlier total may have been one.
-            earlier = [row.get(TOTAL) for row in shown.history(student.id)]
-            known = [spell_points(float(total) * scale) for total in earlier if total]
-            if grade.unmarked:
-                remarks.append(
-                    f"  {student.label}: left out, until their answer is marked"
-                )
-            elif grade.reasons and (grade.total or 0) > assignment.out_of:
-                remarks.append(
-                    f"  {student.label}: left out, as their total is too high"
-                )
-            elif theirs and theirs not in [ours, *known, *uploads.history(student.id)]:
-                if ours:
-                    remarks.append(
-                        f"  {student.label}: keeps the sheet's {theirs}, not {ours}"
-                    )
-            elif ours:
-                rows[-1][self._column] = ours.replace(".", self._decimal_mark)
-                uploads.show(student.id, ours, student.id)
+            total, remark = self._total_to_write(assignment, grade, row, scale)
+            if total:
+                rows[-1][self._column] = total.replace(".", self._decimal_mark)
+                Versions(assignment, UPLOAD).show(student.id, total, student.id)
                 n_filled += 1
-                if theirs not in ("", ours):
-                    remarks.append(f"  {student.label}: {theirs} becomes {ours}")
-            elif theirs:
-                remarks.append(
-                    f"  {student.label}: no total now. Clear their {theirs} yourself"
-                )
+            if remark:
+                remarks.append(f"  {student.label}: {remark}")
         said = f"To upload: {assignment.folder / UPLOAD}, with "
         said += f"{counted(n_filled, 'total')} in {self._column!r}"
         if scale != 1:
@@ -259,6 +246,39 @@ class Sheet:
             said += f". It has no row for: {some(list(unplaced))}"
         told += [f"{said}.", *remarks]
         return as_csv(self._needed_columns(), rows).encode()
+
+    def _total_to_write(
+        self, assignment: Assignment, grade: Grade, row: Row, scale: float
+    ) -> tuple[str, str]:
+        """The cell's new text ("" leaves it alone), and any remark for the user."""
+        theirs = _as_we_spell(row[self._column])
+        ours = spell_points(None if grade.total is None else grade.total * scale)
+        if grade.status == "excused" and self._system == "canvas":
+            ours = EXCUSED
+        if grade.unmarked:
+            return "", "left out, until their answer is marked"
+        if grade.reasons and (grade.total or 0) > assignment.out_of:
+            return "", "left out, as their total is too high"
+        if theirs in ("", ours):
+            return ours, ""
+        if theirs not in _possible_uploads(assignment, grade.student, scale):
+            # The instructor typed this mark in Canvas or Moodle, so it stays.
+            return "", f"keeps the sheet's {theirs}, not {ours}" if ours else ""
+        if ours:
+            return ours, f"{theirs} becomes {ours}"
+        return "", f"no total now. Clear their {theirs} yourself"
+
+
+def _possible_uploads(
+    assignment: Assignment, student: Student, scale: float
+) -> list[str]:
+    """Every total that an earlier upload of ours may have given this student."""
+    # Format 1 did not record uploads, so count every total that grades.csv has had.
+    totals = [
+        row.get(TOTAL) for row in Versions(assignment, GRADES).history(student.id)
+    ]
+    scaled = [spell_points(float(total) * scale) for total in totals if total]
+    return scaled + Versions(assignment, UPLOAD).history(student.id)
 
 
 def _as_we_spell(text: str) -> str:

@@ -4,8 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from pathlib import Path
+
+from smotelab.equal_names import heading_key
 
 Row = dict[str, str]
 
@@ -25,15 +26,10 @@ def read_rows(path: Path) -> list[Row]:
     return list(read_numbered(path)[1].values())
 
 
-@lru_cache(maxsize=1024)
-def _gist(heading: str) -> str:
-    return re.sub(r"[\s_-]", "", heading).lower()
-
-
 def column_named(row: Iterable[str], *names: str) -> str | None:
     """The first of `names` that heads a column, whatever its case and spacing."""
-    columns = {_gist(column): column for column in row}
-    found = next((name for name in map(_gist, names) if name in columns), None)
+    columns = {heading_key(column): column for column in row}
+    found = next((name for name in map(heading_key, names) if name in columns), None)
     if found and f"{found}.1" in columns:  # as `read_table` names a repeated heading
         raise ValueError(
             f"Two columns are named {columns[found]!r}. Rename or delete one."

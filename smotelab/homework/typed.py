@@ -15,6 +15,9 @@ from smotelab.homework.overrides import (
 from smotelab.homework.results import ADJUSTMENT, TOTAL
 from smotelab.homework.tables import Row
 
+# By student and exercise: where it was typed, and the new row (None to delete it).
+_NewOverrides = dict[tuple[str, str], tuple[str, Row | None]]
+
 
 def digest(content: bytes) -> str:
     return sha256(content).hexdigest()
@@ -39,29 +42,12 @@ def note_edits(
     on_disk = tables_on_disk(assignment)
     changed = [name for name in on_disk if on_disk[name] != seen.get(name)]
     refusals = Refusals()
-    overrides: dict[tuple[str, str], tuple[str, Row | None]] = {}
+    overrides: _NewOverrides = {}
     if OVERRIDES in changed:
         for student_id, part, row in edits_in_overrides(assignment, refusals, told):
             overrides[student_id, part] = OVERRIDES, row
     if GRADES in changed:
-        current = current_rows(assignment)
-        for number, student, cells in list(edits_in_grades(assignment, refusals)):
-            source = f"{GRADES}, row {number}"
-            with refusals.row(GRADES, number, student.id):
-                for part, text in cells.items():
-                    if (part, text) == (TOTAL, EXCUSED):
-                        if not assignment.standings[student.id].is_excused:
-                            assignment.note(source, "excuse", student.id)
-                    elif part not in (*assignment.points, TOTAL, ADJUSTMENT):
-                        assignment.note(source, "columns", student.id, **{part: text})
-                    elif (student.id, part) not in overrides:
-                        row = current.get(student.id, {}).get(part, {}) | {
-                            "points": text
-                        }
-                        overrides[student.id, part] = source, row
-                    elif (overrides[student.id, part][1] or {}).get("points") != text:
-                        other = overrides[student.id, part][0]
-                        raise ValueError(f"{part} is also changed in {other}. Keep one")
+        _take_in_grades(assignment, refusals, overrides)
     for exercise in written_questions(assignment):
         if sheet_name(exercise) in changed:
             note_markings(assignment, exercise, refusals)
@@ -71,3 +57,25 @@ def note_edits(
         source, row = overrides[student_id, part]
         note_override(assignment, source, assignment.everyone[student_id], part, row)
     return on_disk
+
+
+def _take_in_grades(
+    assignment: Assignment, refusals: Refusals, overrides: _NewOverrides
+) -> None:
+    """Add the marks typed in grades.csv to `overrides`, and record its other edits."""
+    current = current_rows(assignment)
+    for number, student, cells in list(edits_in_grades(assignment, refusals)):
+        source = f"{GRADES}, row {number}"
+        with refusals.row(GRADES, number, student.id):
+            for part, text in cells.items():
+                if (part, text) == (TOTAL, EXCUSED):
+                    if not assignment.standings[student.id].is_excused:
+                        assignment.note(source, "excuse", student.id)
+                elif part not in (*assignment.points, TOTAL, ADJUSTMENT):
+                    assignment.note(source, "columns", student.id, **{part: text})
+                elif (student.id, part) not in overrides:
+                    row = current.get(student.id, {}).get(part, {})
+                    overrides[student.id, part] = source, row | {"points": text}
+                elif (overrides[student.id, part][1] or {}).get("points") != text:
+                    other = overrides[student.id, part][0]
+                    raise ValueError(f"{part} is also changed in {other}. Keep one")

@@ -337,6 +337,19 @@ def test_one_file_gives_each_student_their_own_handout(take_handout, grade):
     assert "untouched handout" in room.report()
 
 
+def test_a_full_disk_leaves_no_half_written_handout(take_handout, monkeypatch):
+    room, _, take = take_handout
+
+    def full(descriptor):
+        raise OSError("No space left on device")
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr("os.fsync", full)
+        take("0071234")
+    assert not list(room.inbox.iterdir())
+    assert "Your handout is ready" in take("0071234")
+
+
 def test_the_class_file_holds_no_id_name_secret_or_answer(take_handout):
     room, posted, _ = take_handout
     whole = json.loads(zlib.decompress(b64decode(posted.cells[2].source.split('"')[1])))

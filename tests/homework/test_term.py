@@ -173,6 +173,21 @@ def test_a_written_question_is_marked_against_its_rubric(tmp_path, grade):
     assert len(rows_of(sheet)) == 2
 
 
+def test_a_rubric_line_is_found_however_its_accent_is_encoded(tmp_path, grade):
+    line = "Names the nai\N{COMBINING DIAERESIS}ve split"
+    (tmp_path / "mine.py").write_text(ESSAY.replace("Names the leak", line), "utf-8")
+    room = Classroom(tmp_path, ["ada"], [str(tmp_path / "mine.py")])
+    notebook = room.handout("ada")
+    notebook["cells"][3]["source"] += "It leaks."
+    room.hand_in("ada.ipynb", notebook)
+    grade(room.folder, room.inbox)
+    sheet = room.folder / "marking/why-split.csv"
+    marks = {f"{line} (of 2)": "2", "Says which way the score moves (of 1)": "0"}
+    save_rows(sheet, [rows_of(sheet)[0] | marks])
+    grade(room.folder)
+    assert room.totals() == ["2"]
+
+
 def test_the_terms_table(room, grade, adjust, tmp_path):
     second = Classroom(tmp_path / "later", ["ada", "ben", "cy", "dee"], NAMES[:2])
     second.folder = second.folder.rename(tmp_path / "hw2")

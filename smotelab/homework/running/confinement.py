@@ -80,7 +80,8 @@ def _libraries() -> set[Path]:
     folder on it. Of such a folder, only the packages already loaded are wanted.
     """
     folders = [*_SYSTEM_PATHS.split(), *site.getsitepackages()]
-    folders += [site.getusersitepackages()] * bool(site.ENABLE_USER_SITE)
+    if site.ENABLE_USER_SITE:
+        folders.append(site.getusersitepackages())
     folders += [sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib")]
     folders += [os.path.join(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)]
     for name, module in list(sys.modules.items()):

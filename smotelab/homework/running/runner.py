@@ -40,7 +40,8 @@ _SLOWDOWN = 10  # the clock may run this much faster than a run's own time
 def _environment(home: Path) -> dict[str, str]:
     """What Python needs in order to start, and nothing else of the instructor's."""
     kept = ["PYTHONHOME", "LD_LIBRARY_PATH"]
-    kept += ["SYSTEMROOT", "PATH"] * (sys.platform == "win32")
+    if sys.platform == "win32":
+        kept += ["SYSTEMROOT", "PATH"]
     search = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     ones = "OMP_NUM_THREADS OPENBLAS_NUM_THREADS MKL_NUM_THREADS LOKY_MAX_CPU_COUNT"
     ones += " MALLOC_ARENA_MAX MPL_IGNORE_SYSTEM_FONTS PYTHONUTF8"
