@@ -1,8 +1,7 @@
-"""Time each sampler beside imbalanced-learn's, and print the tables of the docs.
+"""Time each sampler beside imbalanced-learn's, and print the tables of docs/speed.md.
 
-python benchmarks/samplers.py                   # everything
-python benchmarks/samplers.py smote real        # some of: smote real others memory
-python benchmarks/samplers.py others --sampler TomekLinks --shape 30000,6636,23
+python -m benchmarks.samplers                  # everything
+python -m benchmarks.samplers smote --seed 5   # some of: smote hard real others memory
 """
 
 import argparse
@@ -19,17 +18,19 @@ import pandas as pd
 from imblearn import over_sampling, under_sampling
 from threadpoolctl import threadpool_limits
 
+from benchmarks import drawn_tables as drawn
 from smotelab import datasets, sampling
 
-SHAPES = [  # rows, minority rows, columns
-    (200, 20, 3),
-    (11_183, 260, 6),
-    (30_000, 6_636, 23),
-    (284_807, 492, 30),
-    (1_000_000, 1_000, 10),
-    (200_000, 20_000, 10),
-    (100_000, 10_000, 100),
-    (5_000, 500, 1_000),
+SEED = 2027  # the code was tuned on seeds 1 and 2
+N_TABLES = 30
+HARD_SHAPES = [  # rows, minority rows, columns: where the lead is known to be smallest
+    (20_000, 2_000, 2),
+    (300_000, 30_000, 2),
+    (30_000, 5_000, 4),
+    (40_000, 5_000, 30),
+    (20_000, 3_000, 60),
+    (10_000, 1_000, 300),
+    (4_000, 1_000, 400),
 ]
 TABLES = ["german", "hypothyroid", "satimage", "yeast", "abalone", "vowel"]
 OTHERS = [
@@ -42,27 +43,31 @@ OTHERS = [
 ]
 NUMBERS_ONLY = OTHERS[2:]  # in imbalanced-learn
 CLEANERS = OTHERS[-2:]
-# imbalanced-learn's cleaners need over a minute on these.
-TOO_SLOW_TO_CLEAN = [SHAPES[3], SHAPES[4]]
+MOST_PAIRS = 2e9  # imbalanced-learn needs too long to compare more pairs of rows
 
 clock = time.perf_counter
 
 
-def simulate(shape, as_frame=False):
-    """Two overlapping normal clouds, in shuffled order."""
-    n_rows, n_minority, n_columns = shape
-    rng = np.random.default_rng(0)
-    y = rng.permutation(np.arange(n_rows) < n_minority).astype(int)
-    X = rng.normal(size=(n_rows, n_columns))
-    X[y == 1] += 2 / n_columns**0.5
-    return (pd.DataFrame(X).add_prefix("x"), pd.Series(y)) if as_frame else (X, y)
+def as_frame(table):
+    return pd.DataFrame(table.X).add_prefix("x"), pd.Series(table.y)
+
+
+def is_quick(name, table):
+    n_rows, n_minority, _ = table.shape
+    n_searched = n_rows if name in CLEANERS else n_minority
+    return name not in NUMBERS_ONLY or n_searched * n_rows <= MOST_PAIRS
 
 
 def load_filled(name):
-    """A real table with its gaps filled, as both libraries require."""
+    """A real table with its missing values filled, as both libraries require."""
     X, y = datasets.load(name)
     X = X.dropna(axis=1, how="all")
     return X.fillna({c: X[c].mode()[0] for c in X if X[c].isna().any()}), y
+
+
+def text_columns(X):
+    is_frame = isinstance(X, pd.DataFrame)
+    return list(X.select_dtypes(exclude=["number", "bool"])) if is_frame else []
 
 
 def contestants(name, X):
@@ -71,10 +76,8 @@ def contestants(name, X):
     peer = getattr(
         over_sampling if hasattr(over_sampling, name) else under_sampling, name
     )()
-    is_frame = isinstance(X, pd.DataFrame)
-    text = list(X.select_dtypes(exclude=["number", "bool"])) if is_frame else []
-    if name == "SMOTE" and text:
-        peer = over_sampling.SMOTENC(text)
+    if name == "SMOTE" and text_columns(X):
+        peer = over_sampling.SMOTENC(text_columns(X))
     shared = {"random_state": 0, "kind_sel": "all"}
     for sampler in ours, peer:
         sampler.set_params(**{k: v for k, v in shared.items() if hasattr(sampler, k)})
@@ -100,15 +103,14 @@ def race(name, X, y, budget):
 
 
 def peak_megabytes(sampler, X, y):
-    """The most memory allocated at once during the call, and the result's size."""
-    few = np.concatenate([np.flatnonzero(y == c)[:n] for c, n in enumerate([180, 20])])
-    sampler.fit_resample(X.take(few, axis=0), y.take(few))  # first-call set-up
+    """The most memory allocated at once during the call."""
+    sampler.fit_resample(X, y)  # so that first-call set-up is not counted
     gc.collect()
     tracemalloc.start()
-    X_new, y_new = sampler.fit_resample(X, y)
+    sampler.fit_resample(X, y)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return peak / 1e6, (np.asarray(X_new).nbytes + np.asarray(y_new).nbytes) / 1e6
+    return peak / 1e6
 
 
 def row(*cells):
@@ -134,92 +136,78 @@ def timing_cells(ours, peer):
 
 
 def mean_of(speedups):
-    return f"**{statistics.geometric_mean(speedups):.1f}x**" if speedups else ""
+    return f"**{statistics.geometric_mean(speedups):.1f}x**"
 
 
-def report_smote(shapes, names):
-    columns = ["ours, ms", "peer, ms", "speed-up"]
-    kinds = [f"{kind}: {columns[0]}" for kind in ("Array", "DataFrame")]
-    first = "Rows / minority / columns"
-    header("SMOTE", first, kinds[0], *columns[1:], kinds[1], *columns[1:])
-    speedups = {False: [], True: []}
-    for shape in shapes:
-        cells = []
-        for as_frame, found in speedups.items():
-            ours, peer = race("SMOTE", *simulate(shape, as_frame), budget=0.6)
-            found.append(peer / ours)
-            cells += timing_cells(ours, peer)
-        row(label(shape), *cells)
-    arrays, frames = map(mean_of, speedups.values())
-    row("Geometric mean", "", "", arrays, "", "", frames)
+def time_smote(title, tables):
+    first = ["Rows / minority / columns", "Values", "Ours, ms", "Peer, ms"]
+    header(title, *first, "Array", "DataFrame")
+    arrays, frames = [], []
+    for table in sorted(tables, key=lambda table: table.shape[::-1]):
+        ours, peer = race("SMOTE", table.X, table.y, budget=0.6)
+        arrays.append(peer / ours)
+        frames.append(speedup("SMOTE", *as_frame(table), budget=0.6))
+        timings = timing_cells(ours, peer)
+        row(label(table.shape), table.distribution, *timings, f"{frames[-1]:.1f}x")
+    row("Geometric mean", "", "", "", mean_of(arrays), mean_of(frames))
 
 
-def report_real(shapes, names):
-    title = "Real tables: SMOTE's times, then each other sampler's speed-up"
-    header(title, "Table", "Peer", "Ours, ms", "Peer, ms", "SMOTE", *names)
-    speedups = {name: [] for name in ["SMOTE", *names]}
-    for table in TABLES:
-        X, y = load_filled(table)
-        peer_name = type(contestants("SMOTE", X)[1]).__name__
-        cells = []
-        for name, found in speedups.items():
-            if peer_name == "SMOTENC" and name in NUMBERS_ONLY:
-                cells.append("no peer")
-                continue
-            ours, peer = race(name, X, y, budget=0.2)
-            found.append(peer / ours)
-            timings = timing_cells(ours, peer)
-            cells += timings if name == "SMOTE" else timings[-1:]
-        row(table, peer_name, *cells)
-    row("Geometric mean", "", "", "", *map(mean_of, speedups.values()))
+def speedup(name, X, y, budget):
+    ours, peer = race(name, X, y, budget)
+    return peer / ours
 
 
-def report_others(shapes, names):
-    title = "The other samplers: speed-up on arrays / on DataFrames"
-    header(title, "Rows / minority / columns", *names)
-    speedups = {name: ([], []) for name in names}
-    for shape in shapes:
-        inputs = simulate(shape), simulate(shape, as_frame=True)
-        cells = []
-        for name in names:
-            if name in CLEANERS and shape in TOO_SLOW_TO_CLEAN:
-                cells.append("not run")
-                continue
-            pair = []
-            for (X, y), found in zip(inputs, speedups[name], strict=True):
-                ours, peer = race(name, X, y, budget=0.15)
-                found.append(peer / ours)
-                pair.append(f"{peer / ours:.1f}x")
-                if peer > 5:  # the search is all that counts, so once is enough
-                    break
-            cells.append(" / ".join(pair))
-        row(label(shape), *cells)
-    means = (filter(None, map(mean_of, pair)) for pair in speedups.values())
-    row("Geometric mean", *map(" / ".join, means))
+def report_smote(tables):
+    time_smote("SMOTE on drawn tables", tables)
 
 
-def report_memory(shapes, names):
-    title = "Peak memory in MB: ours / the peer's"
-    first = ["Rows / minority / columns", "SMOTE's result", "SMOTE"]
-    header(title, *first, "SMOTE, DataFrame", *names)
-    for shape in shapes:
-        arrays = simulate(shape)
-        runs = [("SMOTE", arrays), ("SMOTE", simulate(shape, as_frame=True))]
-        cells = []
-        for name, (X, y) in runs + [(name, arrays) for name in names]:
-            n_searches = shape[0] if name in CLEANERS else shape[1]
-            if name in NUMBERS_ONLY and n_searches * shape[0] >= 10**9:
-                cells.append("not run")
-                continue
-            ours, peer = (peak_megabytes(s, X, y) for s in contestants(name, X))
-            digits = 2 if peer[0] < 1 else 1 if peer[0] < 100 else 0
-            cells = cells or [f"{ours[1]:.{digits}f}"]
-            cells.append(f"{ours[0]:.{digits}f} / {peer[0]:.{digits}f}")
-        row(label(shape), *cells)
+def report_hard(tables):
+    rng = np.random.default_rng(SEED)
+    hard = [drawn.draw_table(rng, shape, drawn.skewed) for shape in HARD_SHAPES]
+    time_smote("SMOTE on its hardest shapes", hard)
+
+
+def report_real(tables):
+    header("Real tables", "Sampler", *TABLES)
+    loaded = [load_filled(name) for name in TABLES]
+    for name in ["SMOTE", *OTHERS]:
+        cells = [
+            "no peer"
+            if name in NUMBERS_ONLY and text_columns(X)
+            else f"{speedup(name, X, y, budget=0.2):.1f}x"
+            for X, y in loaded
+        ]
+        row(name, *cells)
+
+
+def report_others(tables):
+    header("The other samplers", "Sampler", "Tables", "Geometric mean", "Least")
+    for name in OTHERS:
+        found = [
+            speedup(name, table.X, table.y, budget=0.15)
+            for table in tables
+            if is_quick(name, table)
+        ]
+        row(name, len(found), mean_of(found), f"{min(found):.1f}x")
+
+
+def report_memory(tables):
+    cells = ["Tables", "Median of ours / peer", "Most MB above the peer"]
+    header("Peak memory", "Sampler", *cells)
+    for name in ["SMOTE", *OTHERS]:
+        peaks = [
+            [peak_megabytes(s, table.X, table.y) for s in contestants(name, table.X)]
+            for table in tables
+            if is_quick(name, table)
+        ]
+        ours, peer = np.transpose(peaks)
+        most_above = max(0, max(ours - peer))
+        row(name, len(peaks), f"{np.median(ours / peer):.2f}", f"{most_above:.1f}")
 
 
 PARTS = {
     "smote": report_smote,
+    "hard": report_hard,
     "real": report_real,
     "others": report_others,
     "memory": report_memory,
@@ -231,13 +219,7 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(PARTS)}")
-    parser.add_argument("--sampler", action="append", choices=OTHERS)
-    parser.add_argument(
-        "--shape",
-        action="append",
-        type=lambda text: tuple(int(n) for n in text.split(",")),
-        help="rows,minority,columns",
-    )
+    parser.add_argument("--seed", type=int, default=SEED, help="draws the tables")
     parser.add_argument(
         "--one-core",
         action="store_true",
@@ -257,8 +239,9 @@ def main():
         f"Python {platform.python_version()}, "
         + ", ".join(f"{package} {version(package)}" for package in packages)
     )
+    tables = list(drawn.drawn_tables(arguments.seed, N_TABLES))
     for part in arguments.parts or PARTS:
-        PARTS[part](arguments.shape or SHAPES, arguments.sampler or OTHERS)
+        PARTS[part](tables)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from smotelab.sampling.base import is_whole
+from smotelab.sampling.blocks import PART, blocks, for_each
 from smotelab.sampling.polars_frames import is_polars, to_pandas
 from smotelab.sampling.search import Points
 from smotelab.sampling.table import Table, quoted
@@ -52,7 +53,7 @@ class Features:
         self.matrix = None if named else _as_matrix(X)
         self.columns: list[Column] = []
         if self.matrix is not None:
-            if not _surely_finite(self.matrix):
+            if not _all_finite(self.matrix):
                 for name, values in zip(names, self.matrix.T, strict=True):
                     _check_finite(name, values)
             return
@@ -204,7 +205,7 @@ def _read_column(name: Any, given: Any, is_named: bool) -> Column:
                 f"Column {quoted(name)} holds integers too large for 64 bits. "
                 "Drop it if it is an identifier; otherwise rescale it."
             ) from None
-    if not _surely_finite(values):
+    if not _all_finite(values):
         _check_finite(name, values)
     return Column(given, values, is_category=False)
 
@@ -221,13 +222,18 @@ def _read_categories(name: Any, given: Any) -> Column:
     return Column(given, levels, is_category=True)
 
 
-def _surely_finite(values: NDArray) -> bool:
-    """One fast pass that clears nearly every table."""
+def _all_finite(values: NDArray) -> bool:
+    """Whether no value is missing or too large. It does not say which one is."""
     if values.dtype.kind != "f":
         return True
-    axes = "ij"[: values.ndim]
-    sum_of_squares = np.einsum(f"{axes},{axes}->", values, values)
-    return float(sum_of_squares) < LARGEST_VALUE**2
+    values = values.T if values.flags.f_contiguous else values  # as a DataFrame's is
+    extremes: list[float] = []
+
+    def look_at(part: slice) -> None:
+        extremes.extend([float(values[part].min()), float(values[part].max())])
+
+    for_each(look_at, blocks(len(values), values[0].size, PART))
+    return all(abs(extreme) <= LARGEST_VALUE for extreme in extremes)  # NaN fails too
 
 
 def _check_finite(name: Any, values: NDArray) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from smotelab.sampling.blocks import BLOCK, PART, blocks, for_each
+from smotelab.sampling.blocks import PART, blocks, for_each
 from smotelab.sampling.features import Features, beyond_floats
 from smotelab.sampling.polars_frames import append_rows, is_polars
 
@@ -113,20 +113,16 @@ def _write_new_rows(minority: NDArray, recipe: Recipe, into: NDArray) -> None:
     between = _between_huge_integers if beyond_floats(minority, 2**52) else _between
     if between is _between:
         minority = minority.astype(float, copy=False)
-    width = minority[0].size
-    # Fresh memory is slow, so a small job reuses a small block.
-    size = min(BLOCK, max(BLOCK // 8, into.size // 16))
     lam = recipe.lam[:, None] if minority.ndim == 2 else recipe.lam
 
-    def write(part: slice) -> None:
-        for block in blocks(part.stop, width, size, part.start):
-            # "clip" lets NumPy write straight to `out`; nothing is out of range.
-            out = into[block] if into.dtype == minority.dtype else None
-            start = minority.take(recipe.parent[block], axis=0, out=out, mode="clip")
-            end = minority.take(recipe.neighbour[block], axis=0)
-            between(start, end, lam[block], into[block])
+    def write(block: slice) -> None:
+        # "clip" lets NumPy write straight to `out`; nothing is out of range.
+        out = into[block] if into.dtype == minority.dtype else None
+        start = minority.take(recipe.parent[block], axis=0, out=out, mode="clip")
+        end = minority.take(recipe.neighbour[block], axis=0)
+        between(start, end, lam[block], into[block])
 
-    for_each(write, blocks(len(lam), width, PART))
+    for_each(write, blocks(len(lam), minority[0].size, PART))
 
 
 def _between(start: NDArray, end: NDArray, lam: NDArray, into: NDArray) -> None:

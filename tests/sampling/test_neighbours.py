@@ -29,7 +29,7 @@ LAYOUTS = {
     "sorted": lambda X, rng: np.sort(X, axis=0),
 }
 SEARCHES = {
-    "everyone": lambda points, k, *_: shortlists.Everyone(len(points)),
+    "matrix": lambda points, k, *_: shortlists.MatrixShortlist(points, k),
     "tree": lambda points, k, *_: shortlists.TreeShortlist(points, k),
     "products": lambda points, k, *_: products.ProductShortlist(points, k, 20_000),
 }

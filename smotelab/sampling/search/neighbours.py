@@ -1,10 +1,11 @@
 """Exact nearest neighbours, written once for every sampler.
 
-A fast search (`shortlist.py`) proposes candidates, and `Points.squared_distances`
-alone ranks them. So the answer never depends on the search, the BLAS or the threads.
+A fast search (see `shortlist.py`) proposes candidates. Wherever its rounding could
+change their order, `Points.squared_distances` ranks them. So the answer never depends
+on which search ran, on the processor or on the number of threads.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +13,8 @@ from numpy.typing import NDArray
 from smotelab.sampling.blocks import blocks, for_each
 from smotelab.sampling.memory import require_memory
 from smotelab.sampling.search.points import Points
-from smotelab.sampling.search.products import ProductShortlist
-from smotelab.sampling.search.shortlist import TreeShortlist, choose_shortlist
+from smotelab.sampling.search.shortlist import choose_shortlist
+from smotelab.sampling.search.tree import TreeShortlist
 
 
 def nearest_neighbours(points: Points, k: int) -> NDArray:
@@ -30,8 +31,8 @@ def nearest_neighbours(points: Points, k: int) -> NDArray:
     def keep_first(block: NDArray, others: NDArray, distances: NDArray) -> None:
         nearest[block] = others[:, :k]
 
-    search.visit(keep_first)
-    return nearest if search.copies is None else nearest[search.stand_in(everyone)]
+    search.visit(search.asked, keep_first)
+    return nearest.take(search.stand_in(everyone), axis=0)
 
 
 def class_votes(points: Points, classes: NDArray, k: int, rows: NDArray) -> NDArray:
@@ -49,28 +50,24 @@ def class_votes(points: Points, classes: NDArray, k: int, rows: NDArray) -> NDAr
     votes = np.empty((len(search.asked), n_classes))
 
     def tally(voters: NDArray, weights: NDArray) -> NDArray:
+        """For each line of `voters`, the total of their weights in each class."""
         ballots = np.arange(len(voters))[:, None] * n_classes + classes[voters]
         totals = np.bincount(ballots.ravel(), weights.ravel(), len(voters) * n_classes)
         return totals.reshape(-1, n_classes)
 
     def count(block: NDArray, others: NDArray, distances: NDArray) -> None:
         last = distances[:, k - 1 : k]
-        sure = tally(others, distances < last)
-        if search.copies is None:
-            tied = tally(others, distances == last)
-        else:
-            # A stand-in votes once for each copy, and a row's own copies vote too.
-            tied = tally(others, (distances == last) * search.copies[others])
-            tied += tally(block[:, None], search.copies[block] - 1)
-        places = k - sure.sum(axis=1, keepdims=True)
+        nearer = tally(others, distances < last)
+        # A stand-in votes once for each copy, and a row's own copies vote too.
+        tied = tally(others, (distances == last) * search.copies[others])
+        tied += tally(block[:, None], search.copies[block] - 1)
+        places = k - nearer.sum(axis=1, keepdims=True)
         n_tied = tied.sum(axis=1, keepdims=True)
-        # Whole numbers until the one division, so that equal votes come out equal.
-        shares = (sure * n_tied + tied * places) / n_tied
+        # Dividing last keeps rounding errors out, so equal votes stay equal.
+        shares = (nearer * n_tied + tied * places) / n_tied
         votes[search.asked.searchsorted(block)] = shares
 
-    search.visit(count)
-    if search.copies is None:
-        return votes
+    search.visit(search.asked, count)
     return votes[search.asked.searchsorted(search.stand_in(rows))]
 
 
@@ -79,17 +76,20 @@ def in_tomek_link(points: Points, classes: NDArray) -> NDArray:
     # Every link has an end outside the largest class, so start from those rows.
     starts = np.flatnonzero(classes != np.bincount(classes).argmax())
     search = NeighbourSearch(points, 1, starts, classes)
-    linked = np.zeros(len(points), dtype=bool)
+    closest = np.full(len(points), np.nan)  # each row's distance to its nearest row
+    may_link, linked = np.zeros((2, len(points)), dtype=bool)
 
     def find_links(block: NDArray, others: NDArray, distances: NDArray) -> None:
-        is_closest = distances == distances[:, :1]
+        closest[block] = search.points.squared_distances(block, others[:, 0])
         classes_differ = classes[others] != classes[block, None]
-        row, place = np.nonzero(is_closest & classes_differ)
+        row, place = np.nonzero((distances == distances[:, :1]) & classes_differ)
         a, b = block[row], others[row, place]
-        mutual = search.closest_distance(b) == distances[row, place]
+        may_link[b] = True
+        mutual = closest[a] == closest[b]
         linked[a[mutual]] = linked[b[mutual]] = True
 
-    search.visit(find_links)
+    search.visit(search.asked, find_links)
+    search.visit(np.flatnonzero(may_link), find_links)  # now from the other ends
     return linked[search.stand_in(np.arange(len(points)))]
 
 
@@ -103,10 +103,10 @@ class NeighbourSearch:
     def __init__(
         self, points: Points, k: int, rows: NDArray, classes: NDArray | None = None
     ) -> None:
-        self._points = points = _rescaled_if_tiny(points)
+        self.points = points = _rescaled_if_tiny(points)
         self._stand_in = _find_stand_ins(points, classes, k + 1)
-        self.asked = rows
-        self.copies = self._searched = None
+        self.asked, self._searched = rows, None
+        self.copies = np.ones(len(points), dtype=np.int8)  # the rows each stands in for
         if self._stand_in is not None:
             self.copies = np.bincount(self._stand_in)
             self._searched = np.flatnonzero(self.copies)
@@ -117,49 +117,43 @@ class NeighbourSearch:
         )
 
     def stand_in(self, rows: NDArray) -> NDArray:
+        """For each of `rows`, the row that was searched in its place."""
         return rows if self._stand_in is None else self._stand_in[rows]
 
-    def visit(self, use: Callable[[NDArray, NDArray, NDArray], None]) -> None:
-        """Call use(rows, others nearest first, squared distances) on every block."""
+    def visit(
+        self, rows: NDArray, use: Callable[[NDArray, NDArray, NDArray], None]
+    ) -> None:
+        """Call use(block, others nearest first, distances) on each block of `rows`.
 
-        asked = self._among_searched(self.asked)
-        if isinstance(self._shortlist, TreeShortlist):
-            asked = self._shortlist.side_by_side(asked)
+        The distances may be rough, but within a row their order and ties are exact.
+        """
+        searched, shortlist = self._searched, self._shortlist
+        rows = rows if searched is None else searched.searchsorted(rows)
+        if isinstance(shortlist, TreeShortlist):
+            rows = shortlist.in_tree_order(rows)
 
         def rank(part: slice) -> None:
-            for ranked in self._ranked(asked[part]):
-                use(*ranked)
+            for block, others, distances in shortlist(rows[part]):
+                if searched is not None:
+                    block, others = searched[block], searched[others]
+                if distances is None:
+                    others, distances = self._ranked_exactly(block, others)
+                use(block, others, distances)
 
-        parts = blocks(len(self.asked), 1, self._shortlist.rows_at_once)
-        for_each(rank, parts, isinstance(self._shortlist, ProductShortlist))
+        for_each(rank, blocks(len(rows), 1, shortlist.rows_at_once), uses_blas=True)
 
-    def closest_distance(self, rows: NDArray) -> NDArray:
-        """The squared distance from each of `rows` to its closest other row."""
-        distinct, position = np.unique(self.stand_in(rows), return_inverse=True)
-        closest = np.empty(len(distinct))
-        for part in blocks(len(distinct), 1, self._shortlist.rows_at_once):
-            for block, _, distances in self._ranked(
-                self._among_searched(distinct[part])
-            ):
-                closest[distinct.searchsorted(block)] = distances[:, 0]
-        return closest[position]
-
-    def _among_searched(self, rows: NDArray) -> NDArray:
-        return rows if self._searched is None else self._searched.searchsorted(rows)
-
-    def _ranked(self, rows: NDArray) -> Iterator[tuple[NDArray, NDArray, NDArray]]:
-        for block, others in self._shortlist(rows):
-            if self._searched is not None:
-                block, others = self._searched[block], self._searched[others]
-            others.sort(axis=1)  # so that the stable sort below breaks ties by position
-            distances = np.full(others.shape, np.inf)
-            is_other = others != block[:, None]
-            distances[is_other] = self._points.squared_distances(
-                block.repeat(is_other.sum(axis=1)), others[is_other]
-            )
-            order = distances.argsort(axis=1, kind="stable")
-            order += np.arange(0, others.size, others.shape[1])[:, None]
-            yield block, others.take(order), distances.take(order)
+    def _ranked_exactly(
+        self, rows: NDArray, others: NDArray
+    ) -> tuple[NDArray, NDArray]:
+        others.sort(axis=1)  # so that the stable sort below breaks ties by position
+        distances = np.full(others.shape, np.inf)
+        is_other = others != rows[:, None]
+        distances[is_other] = self.points.squared_distances(
+            rows.repeat(is_other.sum(axis=1)), others[is_other]
+        )
+        order = distances.argsort(axis=1, kind="stable")
+        order += np.arange(0, others.size, others.shape[1])[:, None]
+        return others.take(order), distances.take(order)
 
 
 def _rescaled_if_tiny(points: Points) -> Points:
@@ -176,7 +170,10 @@ def _rescaled_if_tiny(points: Points) -> Points:
 def _find_stand_ins(
     points: Points, classes: NDArray | None, n_kept: int
 ) -> NDArray | None:
-    """Each row, or its `n_kept`-th copy if that comes first. None if none does."""
+    """For each row, the row that is searched in its place. None if each is its own.
+
+    With `n_kept` = 2, the rows A, A, A, B, A give [0, 1, 1, 3, 1].
+    """
     if len(points) <= 100:  # too few for ties to cost anything
         return None
     labels = points.categories + ([] if classes is None else [classes])
@@ -190,17 +187,12 @@ def _find_stand_ins(
     if not (in_order[n_kept:] == in_order[:-n_kept]).any():
         return None
     order = np.argsort(fingerprints, kind="stable")
-    suspects = np.flatnonzero(in_order[1:] == in_order[:-1]) + 1
-    a, b = order[suspects], order[suspects - 1]
-    same = np.empty(len(suspects), dtype=bool)
-    for block in blocks(len(suspects), n_numbers):
-        same[block] = (points.numbers[a[block]] == points.numbers[b[block]]).all(axis=1)
-    for column in labels:
-        same &= column[a] == column[b]
-    place = np.arange(len(points))
-    first_copy = place.copy()
-    first_copy[suspects[same]] = 0
-    np.maximum.accumulate(first_copy, out=first_copy)
+    is_copy = np.ones(len(order) - 1, dtype=bool)  # of the row before it in `order`
+    for table in points.numbers, *(column[:, None] for column in labels):
+        rows = table.take(order, axis=0)
+        is_copy &= (rows[1:] == rows[:-1]).all(axis=1)
+    place = np.arange(len(order))
+    first_copy = np.maximum.accumulate(place * np.append(False, ~is_copy))
     stand_in = np.empty_like(order)
     stand_in[order] = order[np.minimum(place, first_copy + n_kept - 1)]
     return stand_in

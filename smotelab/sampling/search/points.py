@@ -8,7 +8,10 @@ from numpy.typing import NDArray
 
 from smotelab.sampling.blocks import blocks
 
-Candidates = Iterator[tuple[NDArray, NDArray]]  # rows, and who may be their neighbours
+# What a shortlist yields: rows, and for each a line of candidates that includes every
+# row as near as its k-th neighbour. If their order is certain, the third array holds
+# their rough distances, rising. If it is None, a line may also hold the row itself.
+Candidates = Iterator[tuple[NDArray, NDArray, NDArray | None]]
 
 
 @dataclass
@@ -39,3 +42,10 @@ class Points:
         if self.categories:
             result += self.penalty * sum(c[a] != c[b] for c in self.categories)
         return result
+
+
+def padded(rows: NDArray, counts: NDArray, others: NDArray) -> NDArray:
+    """A line for each row: the next `counts[i]` of `others`, then the row itself."""
+    lines = rows[:, None].repeat(counts.max(), axis=1)
+    lines[np.arange(lines.shape[1]) < counts[:, None]] = others
+    return lines

@@ -1,13 +1,12 @@
 """Shortlist neighbours among many columns, by matrix products under an error bound."""
 
 from collections.abc import Iterator
-from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
 
-from smotelab.sampling.blocks import PART, blocks, for_each
-from smotelab.sampling.search.points import Candidates, Points
+from smotelab.sampling.blocks import blocks, for_each
+from smotelab.sampling.search.points import Candidates, Points, padded
 
 Pairs = tuple[NDArray, NDArray, NDArray]  # who asks, the other row, its score
 
@@ -21,22 +20,20 @@ class ProductShortlist:
     out of the first k. Where float32 makes that too many, float64 takes over.
     """
 
+    rows_at_once = 256
+
     def __init__(self, points: Points, k: int, tile: int) -> None:
         self.points, self.k, self.tile = points, k, tile
         self.products = Products(points, k, np.float32)
-        self.lock = Lock()
-        is_small = len(points) <= 700 and points.numbers.size <= 50_000
-        self.rows_at_once = len(points) if is_small else 256
 
     def __call__(self, rows: NDArray) -> Candidates:
         products = self.products
         limit = len(rows) * (20 * self.k + 200)
         if (candidates := self._scan(products, rows, limit)) is not None:
-            yield rows, candidates
+            yield rows, candidates, None
         elif products.table.dtype == np.float32:
-            with self.lock:
-                if self.products is products:
-                    self.products = Products(self.points, self.k, np.float64)
+            if self.products is products:  # another thread may have changed it
+                self.products = Products(self.points, self.k, np.float64)
             yield from self(rows)
         else:
             yield from self._split(rows)
@@ -48,10 +45,9 @@ class ProductShortlist:
         parts = [rows[near], rows[~near]] if near.sum() > 1 else np.array_split(rows, 2)
         for part in filter(len, parts):
             products = Products(self.points, self.k, np.float64, centre_row=part[0])
-            limit = max(MOST_CANDIDATES, len(self.points))
-            candidates = self._scan(products, part, limit)
-            del products
-            yield from self._split(part) if candidates is None else [(part, candidates)]
+            found = self._scan(products, part, max(MOST_CANDIDATES, len(self.points)))
+            del products  # or each level of splitting would hold a copy of the table
+            yield from self._split(part) if found is None else [(part, found, None)]
 
     def _scan(self, products: "Products", rows: NDArray, limit: int) -> NDArray | None:
         """The candidates for `rows`, or None if they would fill over `limit` places."""
@@ -87,10 +83,8 @@ class ProductShortlist:
         counts = np.bincount(asker, minlength=n_rows)
         if counts.max() * n_rows > max(limit, MOST_CANDIDATES):
             return None
-        candidates = rows[:, None].repeat(counts.max(), axis=1)
         by_asker = np.argsort(asker.astype(np.int16), kind="stable")
-        candidates[np.arange(counts.max()) < counts[:, None]] = other[by_asker]
-        return candidates
+        return padded(rows, counts, other[by_asker])
 
 
 def _within(found: list[Pairs], reach: NDArray) -> Pairs:
@@ -135,14 +129,13 @@ class Products:
         self.table[n_rows:, -1] = np.finfo(dtype).max / 4
 
         def store(part: slice) -> None:
-            for block in blocks(part.stop, n_columns, start=part.start):
-                centred = numbers[block] - centre
-                centred *= scale
-                self.table[block, :-1] = centred
-                squares = np.einsum("ij,ij->i", centred, centred)
-                self.table[block, -1] = squares * (1 - self.error)
+            centred = numbers[part] - centre
+            centred *= scale
+            self.table[part, :-1] = centred
+            squares = np.einsum("ij,ij->i", centred, centred)
+            self.table[part, -1] = squares * (1 - self.error)
 
-        for_each(store, blocks(n_rows, n_columns, PART))
+        for_each(store, blocks(n_rows, n_columns))
 
     def tiles(self, rows: NDArray, size: int) -> Iterator[tuple[int, NDArray]]:
         """For each run of the table, its start and its scores, a column to a row."""
