@@ -28,6 +28,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 from benchmarks import real_tables
 from smotelab import sampling
+from smotelab.sampling.border import NoBoundaryError
 
 TABLES = [name for name in real_tables.NAMES if name not in real_tables.ARTIFICIAL]
 MOST_ROWS = 2_400
@@ -91,9 +92,7 @@ def resample(X, y, remedy):
     try:
         for sampler in SAMPLERS[remedy]:
             X, y = clone(sampler).fit_resample(X, y)
-    except ValueError as error:
-        if "no row near the class boundary" not in str(error):
-            raise
+    except NoBoundaryError:
         return resample(X, y, "SMOTE")  # as the error advises
     return X, y
 

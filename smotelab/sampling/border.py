@@ -12,6 +12,10 @@ from smotelab.sampling.smote import SMOTE
 from smotelab.sampling.table import Table
 
 
+class NoBoundaryError(ValueError):
+    """No minority row is near the other classes, so there are no parents to prefer."""
+
+
 class BorderlineSMOTE(SMOTE):
     """SMOTE whose only parents are the rows in danger (Han, Wang and Mao, 2005).
 
@@ -59,7 +63,7 @@ class BorderlineSMOTE(SMOTE):
         in_danger = (m / 2 <= n_others) & (n_others < m)
         if not in_danger.any():
             n_noise = np.count_nonzero(n_others == m)
-            raise ValueError(
+            raise NoBoundaryError(
                 f"{table.name(class_)} has no row near the class boundary, so "
                 f"Borderline-SMOTE has no parents: {len(n_others) - n_noise:,} are "
                 f"among their own class, and {n_noise:,} have only other classes "
@@ -100,7 +104,7 @@ class ADASYN(SMOTE):
     def _parent_weights(self, features: Features, class_: int) -> NDArray:
         n_others = count_other_classes(features, class_, int(self.n_neighbors))
         if not n_others.any():
-            raise ValueError(
+            raise NoBoundaryError(
                 f"{features.table.name(class_)} has no row near the class boundary: "
                 f"none has another class among its {self.n_neighbors} nearest "
                 "neighbours, so ADASYN has no hard rows to favour. Use SMOTE."
