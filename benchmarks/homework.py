@@ -52,8 +52,8 @@ def answer(exercise, parameters, rng):
     if luck < 0.7:
         return exercise.solution_code(parameters)
     if luck < 0.9 and isinstance(exercise, Calculation):
-        slips = list(exercise.key(parameters)["mistakes"].values())
-        return f"{exercise.variable} = {rng.choice(slips)}"
+        mistakes = list(exercise.key(parameters)["mistakes"].values())
+        return f"{exercise.variable} = {rng.choice(mistakes)}"
     if luck < 0.9 and isinstance(exercise, Choice):
         return f"{exercise.variable} = {rng.choice('ABC')!r}"
     if luck < 0.9:
@@ -62,7 +62,7 @@ def answer(exercise, parameters, rng):
 
 
 def make_class(root, names, size):
-    """Assign, and fill in every handout. Gives the seconds that assigning took."""
+    """Assign, and fill in every handout. Return the seconds that assigning took."""
     (root / "inbox").mkdir(parents=True)
     roster = root / "roster.csv"
     roster.write_text("student\n" + "".join(f"s{n}\n" for n in range(size)), "utf-8")
@@ -95,7 +95,9 @@ def timed(command, **options):
             except psutil.TimeoutExpired:
                 with suppress(psutil.Error):
                     family = [process, *process.children(recursive=True)]
-                    peak = max(peak, sum(at.memory_full_info().pss for at in family))
+                    peak = max(
+                        peak, sum(member.memory_full_info().pss for member in family)
+                    )
         seconds = time.perf_counter() - began
         log.seek(0)
         if status:
@@ -119,7 +121,7 @@ def first_grading(root, *options):
 
 
 def later_runs(root):
-    """Seconds for a late notebook, alone and within the whole download, and a mark."""
+    """Time three later runs: a late file alone, a whole download, and an override."""
     seconds = []
     for student, download in (("s0", "inbox/s0.ipynb"), ("s1", "inbox")):
         with (root / "inbox" / f"{student}.ipynb").open("a") as notebook:
@@ -235,7 +237,8 @@ def main():
                 agreement += kernel_agreement(folder)
             if size > SMALL_CLASS:
                 runs = [
-                    f"{at:.1f} ({at / measured[0]:.0%})" for at in later_runs(folder)
+                    f"{seconds:.1f} ({seconds / measured[0]:.0%})"
+                    for seconds in later_runs(folder)
                 ]
                 later.append([homework, f"{size:,}", f"{assigning:.1f}", *runs])
     print("\n| Homework | Students | `assign` | Late file | With the rest | One mark |")

@@ -1,4 +1,4 @@
-"""Stand in for the made-up class, and write what Canvas would let you download.
+"""Answer the homework as the made-up class would, and write a zip like Canvas's.
 
 python pretend_students.py DIR DOWNLOAD.zip [--late]
 """
@@ -28,7 +28,7 @@ def mistaken(exercise, variant):
         return f"{exercise.variable} = {mistake}"
     if isinstance(exercise, Choice):
         options = exercise.options(variant["parameters"])
-        letter = next(at for at in options if options[at] == exercise.wrong[0])
+        letter = next(key for key in options if options[key] == exercise.wrong[0])
         return f"{exercise.variable} = {letter!r}"
     return "It overfits." if isinstance(exercise, Written) else right(exercise, variant)
 

@@ -1,4 +1,13 @@
-"""The exercise engine. It holds no content: that is in `smotelab.workbook`."""
+"""The exercise engine. The exercises themselves are in `smotelab.workbook`.
+
+An answer is judged in two steps. A *probe* calls the answer and returns a *report* of
+plain data (`probes.py`, `reports.py`). The exercise then *scores* that report and
+returns a `Verdict`. Homework runs the first step in a confined process, which never
+holds the solution.
+
+A *variant* is one version of an exercise, with its own numbers. It is fixed by its
+*parameters*, and its *key* holds the expected values.
+"""
 
 from smotelab.checking.calculation import Calculation
 from smotelab.checking.choice import Choice, Option

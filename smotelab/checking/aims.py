@@ -1,4 +1,4 @@
-"""What a lab is scored on."""
+"""The metrics by which a lab can be scored."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -11,7 +11,11 @@ Needs = Literal["decisions", "scores", "probabilities", "classes"]
 
 @dataclass(frozen=True)
 class Aim:
-    """`measure` takes the labels, the predictions and, if one is named, a `column`."""
+    """A metric, and the kind of prediction that it `needs`.
+
+    `measure(y, predicted)` returns the score. If `column` is set, that column's values
+    are passed as a third argument.
+    """
 
     name: str
     needs: Needs
@@ -22,7 +26,7 @@ class Aim:
     values: np.ndarray | None = field(default=None, compare=False)  # from `for_rows`
 
     def for_rows(self, X_new: Any) -> "Aim":
-        """The same aim, with these rows' `column` already given to `measure`."""
+        """A copy whose `measure` takes two arguments, for these rows of `X_new`."""
         if self.column is None:
             return self
         values = X_new[self.column].to_numpy()
@@ -42,12 +46,14 @@ class Aim:
         else:
             constants = [y.mean()]
         scores = [self.measure(y, np.full(len(y), value)) for value in constants]
-        if self.budget:  # spent blindly: on the first rows, on the next ones, and so on
+        # Add the mean score of flagging `budget` rows without a model: the first rows,
+        # then the next ones, and so on.
+        if self.budget:
             first = (np.arange(len(y)) < self.budget).astype(int)
             starts = range(0, len(y), self.budget)
-            blind = [self.measure(y, np.roll(first, start)) for start in starts]
-            scores.append(float(np.mean(blind)))
-            if self.values is not None:  # or spent on the most valuable rows
+            unranked = [self.measure(y, np.roll(first, start)) for start in starts]
+            scores.append(float(np.mean(unranked)))
+            if self.values is not None:  # and of flagging the most valuable rows
                 place = np.argsort(np.argsort(-self.values, kind="stable"))
                 scores.append(self.measure(y, (place < self.budget).astype(int)))
         return min(scores, key=lambda score: abs(score - self.best))
@@ -55,7 +61,7 @@ class Aim:
 
 def _metric(name: str) -> Callable[[np.ndarray, np.ndarray], float]:
     def measure(y: np.ndarray, predicted: np.ndarray) -> float:
-        from sklearn import metrics  # only now, so that importing `check` stays quick
+        from sklearn import metrics  # imported late, so that `check` loads quickly
 
         return float(getattr(metrics, name)(y, predicted))
 
@@ -85,11 +91,17 @@ def average_cost(*, false_positive: float, false_negative: float) -> Aim:
 
 
 def value_found(column: str, *, budget: int) -> Aim:
-    """The flagged positive rows' value, as a share of the most within `budget`."""
+    """The value of the flagged positive rows, as a share of the highest possible.
+
+    With positive rows worth 60, 30 and 10 and a budget of 2, the highest possible is
+    90. Flagging the rows worth 60 and 10 scores 70 / 90.
+    """
 
     def measure(y: np.ndarray, predicted: np.ndarray, value: np.ndarray) -> float:
-        at_stake = y * value
-        return float(at_stake @ predicted / np.sort(at_stake)[-budget:].sum())
+        positive_value = y * value
+        return float(
+            positive_value @ predicted / np.sort(positive_value)[-budget:].sum()
+        )
 
     name = "share of the best possible value"
     return Aim(name, "decisions", measure, column=column, budget=budget)

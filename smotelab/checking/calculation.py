@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from smotelab.checking.cell_code import function_source
 from smotelab.checking.exercise import Exercise, Mistake, Parameters
-from smotelab.checking.listing import listing
 from smotelab.checking.plain import (
     WrongForm,
     describe,
@@ -44,11 +44,12 @@ def _literal(value: Any) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Calculation(Exercise[ValueReport]):
-    """The solution and each mistake take, by name, the parameters that they need.
+    """A question with a numeric answer.
 
-    `decimals` is the precision asked for; None asks for whole numbers. A mistake's
-    message may mention the parameters and `{answer}`, which is the learner's.
-    `hidden` names parameters that the answer's cell must not give.
+    `solution` and each mistake are functions whose arguments are named after the
+    parameters that they need. `decimals` is the precision asked for; None asks for
+    whole numbers. A mistake's message may mention the parameters, and `{answer}` for
+    the learner's answer. `hidden` lists parameters to leave out of the starter cell.
     """
 
     practice: Parameters
@@ -76,7 +77,7 @@ class Calculation(Exercise[ValueReport]):
         )
 
     def tells_mistakes_apart(self, parameters: Parameters) -> bool:
-        """Whether no two of the right and known wrong values could be confused."""
+        """Whether the solution and the known mistakes all give different values."""
         key = self.key(parameters)
         values = map(np.ravel, [key["expected"], *key["mistakes"].values()])
         return not any(
@@ -87,8 +88,8 @@ class Calculation(Exercise[ValueReport]):
     def fields(self, parameters: Parameters) -> Parameters:
         return parameters
 
-    def _essence(self, parameters: Parameters) -> Any:
-        # The result too, in case a number that only the prompt states has changed.
+    def _data_for_stamp(self, parameters: Parameters) -> Any:
+        # Include the result, in case a number that is only in the prompt has changed.
         expected = np.ravel(_call_by_name(self.solution, parameters))
         return [parameters, [f"{round(number, 9) + 0:.7g}" for number in expected]]
 
@@ -107,7 +108,11 @@ class Calculation(Exercise[ValueReport]):
         return f"{super().question(parameters)}\n\n*Answer with {form}.*"
 
     def _shown(self, parameters: Parameters) -> Parameters:
-        """What the starter cell gives: never a number that is itself the answer."""
+        """The parameters that the starter cell defines.
+
+        These are the ones that the prompt mentions or the solution takes. One that only
+        the solution takes is left out if it equals the answer.
+        """
         needed = inspect.signature(self.solution).parameters
 
         def is_the_answer(name: str, variant: Parameters) -> bool:
@@ -129,17 +134,19 @@ class Calculation(Exercise[ValueReport]):
 
     def _given_code(self, parameters: Parameters) -> str:
         given = [f"{name} = {_literal(value)}" for name, value in parameters.items()]
-        return f"{listing(self.solution).imports}\n\n".lstrip() + "\n".join(given)
+        return f"{function_source(self.solution).imports}\n\n".lstrip() + "\n".join(
+            given
+        )
 
     def starter_code(self, parameters: Parameters) -> str:
         given = self._given_code(self._shown(parameters))
         return f"{given}\n\n{self.variable} = ...".lstrip()
 
     def solution_code(self, parameters: Parameters) -> str:
-        working = listing(self.solution).as_assignment(self.variable)
+        working = function_source(self.solution).as_assignment(self.variable)
         return f"{self._given_code(parameters)}\n\n{working}"
 
-    def spell(self, parameters: Parameters, value: Any) -> str:
+    def answer_text(self, parameters: Parameters, value: Any) -> str:
         return describe(value)[:200]
 
     def key(self, parameters: Parameters) -> dict[str, Any]:
@@ -156,16 +163,18 @@ class Calculation(Exercise[ValueReport]):
 
     def _score(self, parameters: Parameters, key: Any, report: ValueReport) -> Verdict:
         expected, answer = np.array(key["expected"]), numbers(report["value"])
-        spelled = describe(report["value"])
+        as_text = describe(report["value"])
         if self._matches(answer, expected):
-            return self._correct(parameters, answer=spelled)
+            return self._correct(parameters, answer=as_text)
         for mistake in self.mistakes:
             value = key["mistakes"].get(mistake.name)
             if value is None:  # it was added or renamed after the key was stored
                 value = _call_by_name(mistake.solution, parameters)
             if self._matches(answer, value):
-                return mistake.verdict(**parameters, answer=spelled)
-        return self._unforeseen(numbers(report["value"], expected.shape), expected)
+                return mistake.verdict(**parameters, answer=as_text)
+        return self._general_feedback(
+            numbers(report["value"], expected.shape), expected
+        )
 
     def _matches(self, answer: np.ndarray, target: Any) -> bool:
         target = np.squeeze(target)
@@ -173,8 +182,8 @@ class Calculation(Exercise[ValueReport]):
             (abs(answer.squeeze() - target) <= self.tolerance).all()
         )
 
-    def _unforeseen(self, answer: np.ndarray, expected: np.ndarray) -> Verdict:
-        """Feedback on mistakes that any calculation invites."""
+    def _general_feedback(self, answer: np.ndarray, expected: np.ndarray) -> Verdict:
+        """Feedback on general mistakes, such as giving 25 for 0.25."""
         right = abs(answer - expected) <= self.tolerance
         score = float(right.mean())
         if self._matches(answer / 100, expected) and (abs(expected) <= 1).all():
@@ -197,7 +206,7 @@ class Calculation(Exercise[ValueReport]):
         return Verdict("incorrect", score, message)
 
     def _is_misrounded(self, answer: np.ndarray, expected: np.ndarray) -> bool:
-        """Whether each number is off by one last digit, or has too few digits."""
+        """Whether only the rounding is wrong, such as 0.66 or 0.7 for 0.67."""
         error = abs(answer - expected)
         if self.decimals is None:
             return bool((error < 1).all())

@@ -40,11 +40,14 @@ def read_letter(data: Any, n_options: int) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Choice(Exercise[ValueReport]):
-    """Options are shuffled, so no text may refer to another option's letter."""
+    """A multiple-choice question.
+
+    The options are shuffled, so no text may refer to another option's letter.
+    """
 
     right: Option
     wrong: Sequence[Option]
-    explanation: str = ""  # the options explain themselves
+    explanation: str = ""  # optional, since each option has its own `why`
     practice: Parameters = field(default_factory=dict)
     draw: Callable[[np.random.Generator], Parameters] | None = None
 
@@ -67,7 +70,7 @@ class Choice(Exercise[ValueReport]):
         return " ".join(fill(template, self.fields(parameters)).split())
 
     def mistake_name(self, option: Option) -> str:
-        """In the practice wording, so that it is the same whatever was drawn."""
+        """The option's text with the practice numbers, so all variants share it."""
         return f"chose: {self._one_line(option.text, self.parameters())}"
 
     def question(self, parameters: Parameters) -> str:
@@ -87,7 +90,7 @@ class Choice(Exercise[ValueReport]):
     def solution_code(self, parameters: Parameters) -> str:
         return f'{self.variable} = "{self.key(parameters)}"'
 
-    def spell(self, parameters: Parameters, value: Any) -> str:
+    def answer_text(self, parameters: Parameters, value: Any) -> str:
         options = self.options(parameters)
         try:
             letter = read_letter(value, len(options))

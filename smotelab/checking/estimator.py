@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from smotelab.checking.cell_code import function_source
 from smotelab.checking.exercise import Exercise, Mistake, Parameters, named_mistake
-from smotelab.checking.listing import listing
 from smotelab.checking.probes import EstimatorProbe, Probe
 from smotelab.checking.reports import EstimatorReport
 from smotelab.checking.verdict import Verdict
@@ -22,10 +22,12 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Estimator(Exercise[EstimatorReport]):
-    """The solution and each mistake take no arguments and return an estimator.
+    """A question whose answer is an estimator.
 
-    A clone of the answer must fit `table(rng)`. Then `review` reads its steps, and
-    returns None if they are right, and otherwise a mistake's name or a sentence.
+    `solution` and each mistake take no arguments and return an estimator. A clone of
+    the answer is fitted on `table(rng)`, to show that it works. Then `review` gets its
+    steps. It returns None if they are right, and otherwise a mistake's name or a
+    sentence of feedback.
     """
 
     solution: Callable[[], Any]
@@ -40,10 +42,11 @@ class Estimator(Exercise[EstimatorReport]):
         return {"estimator": True}
 
     def starter_code(self, parameters: Parameters) -> str:
-        return f"{listing(self.solution).imports}\n\n{self.variable} = ...".lstrip()
+        imports = function_source(self.solution).imports
+        return f"{imports}\n\n{self.variable} = ...".lstrip()
 
     def solution_code(self, parameters: Parameters) -> str:
-        source = listing(self.solution)
+        source = function_source(self.solution)
         return f"{source.imports}\n\n{source.as_assignment(self.variable)}".lstrip()
 
     def probe(self, parameters: Parameters) -> Probe[EstimatorReport]:

@@ -27,7 +27,7 @@ class UnexpectedForm(Verdict):
 
 @dataclass(frozen=True)
 class Mistake:
-    """A wrong solution, and the sentence that explains it without giving the answer.
+    """A known wrong solution, with feedback that does not reveal the answer.
 
     `name` is a short phrase for the class report. `credit` is its score, 0 to 1.
     """
@@ -55,7 +55,7 @@ class Exercise(ABC, Generic[ReportT]):
     hints: Sequence[str]
     explanation: str  # shown with a right answer: what to take from it
     revision: int = 1
-    optional: bool = False  # the next step passes over it
+    optional: bool = False  # `progress` does not suggest it as the next step
 
     @property
     def heading(self) -> str:
@@ -69,7 +69,7 @@ class Exercise(ABC, Generic[ReportT]):
 
     @abstractmethod
     def parameters(self, seed: int | None = None) -> Parameters:
-        """Plain data that fixes one variant. No seed gives the practice workbook's."""
+        """The numbers of one variant. With no seed, those of the workbook."""
 
     def fields(self, parameters: Parameters) -> Parameters:
         """The values that the prompt, hints and messages may mention."""
@@ -80,16 +80,18 @@ class Exercise(ABC, Generic[ReportT]):
         return fill(self.prompt, self.fields(parameters))
 
     def stamp(self, parameters: Parameters) -> str:
-        """Changes with the question's meaning or numbers, but not with its wording."""
-        asked = json.dumps([self.variable, self._essence(parameters)], sort_keys=True)
+        """A checksum that changes with the revision or numbers, but not the wording."""
+        asked = json.dumps(
+            [self.variable, self._data_for_stamp(parameters)], sort_keys=True
+        )
         return f"{self.revision}-{crc32(asked.encode()):08x}"
 
-    def _essence(self, parameters: Parameters) -> Any:
+    def _data_for_stamp(self, parameters: Parameters) -> Any:
         return parameters
 
     @abstractmethod
     def form(self, parameters: Parameters) -> dict[str, Any]:
-        """The options of `check_form`. They say no more than the question does."""
+        """The arguments of `check_form` in a handout. They must not reveal answers."""
 
     @abstractmethod
     def starter_code(self, parameters: Parameters) -> str:
@@ -97,14 +99,14 @@ class Exercise(ABC, Generic[ReportT]):
 
     @abstractmethod
     def solution_code(self, parameters: Parameters) -> str:
-        """That cell, solved."""
+        """The same cell, with the solution filled in."""
 
-    def spell(self, parameters: Parameters, value: Any) -> str:
-        """An answer's plain value in a few words, or nothing for code."""
+    def answer_text(self, parameters: Parameters, value: Any) -> str:
+        """A short text for a number or letter that was given; "" for other kinds."""
         return ""
 
     def key(self, parameters: Parameters) -> Any:
-        """Expected values, as plain data, where they can be stored ahead of time."""
+        """The expected values as plain data, or None if there are none to store."""
         return None
 
     @abstractmethod
@@ -112,7 +114,7 @@ class Exercise(ABC, Generic[ReportT]):
         """The first step of judging: see `probes.py`."""
 
     def score(self, parameters: Parameters, key: Any, report: ReportT) -> Verdict:
-        """The second step: a verdict from the probe's report and nothing else."""
+        """The second step of judging. It sees the report, and never the answer."""
         if report.get("blank"):
             return self._unattempted()
         if "form" in report:
@@ -125,7 +127,8 @@ class Exercise(ABC, Generic[ReportT]):
         except WrongForm as problem:
             return Verdict("incorrect", 0.0, str(problem))
         except (ArithmeticError, LookupError, TypeError, ValueError):
-            # A review cannot foresee every shape that a wrong result may take.
+            # A wrong result can have a shape that the exercise's `review` does not
+            # handle.
             message = "The result does not have the form that the prompt asks for."
             return UnexpectedForm("incorrect", 0.0, message)
 
@@ -170,12 +173,16 @@ class Workbook:
 
     @property
     def questions(self) -> list[Exercise]:
-        """All that can be set as homework."""
+        """The exercises and the memo: everything that can be set as homework."""
         return [*self.exercises, self.memo] if self.memo else list(self.exercises)
 
 
 def named_mistake(mistakes: Sequence[Mistake], finding: str) -> Verdict:
-    """The verdict for a review's finding: a mistake's name, or its own sentence."""
+    """The verdict for what a `review` returned: a mistake's name, or a sentence.
+
+    Text that is close to a mistake's name and has no final punctuation is taken for the
+    author's typing error, so the learner is not marked wrong.
+    """
     for mistake in mistakes:
         if mistake.name == finding:
             return mistake.verdict()

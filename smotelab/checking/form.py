@@ -1,4 +1,4 @@
-"""The check in a handout or exam. It knows what an answer looks like, and no more."""
+"""The check in a handout or exam. It checks an answer's form, not its value."""
 
 import ast
 import inspect
@@ -8,18 +8,18 @@ from typing import Any
 
 import numpy as np
 
+from smotelab.checking.cell_code import body_stamp, function_in
 from smotelab.checking.choice import read_letter
 from smotelab.checking.lab_probe import LabProbe, predictions_in
-from smotelab.checking.listing import body_stamp, function_in
 from smotelab.checking.plain import WrongForm, numbers
 from smotelab.checking.probes import (
     FunctionProbe,
+    bytecode_summary,
     estimator_problem,
-    fingerprint,
     run_probe,
     value_probe,
 )
-from smotelab.checking.project_probe import rehearse
+from smotelab.checking.project_probe import check_on_trial_morning
 from smotelab.checking.verdict import Note
 
 FINE = "The form is fine"
@@ -28,12 +28,12 @@ FINE = "The form is fine"
 def _is_stub(answer: Any) -> bool:
     def stub() -> None: ...
 
-    empty = fingerprint(stub.__code__)
-    return inspect.isfunction(answer) and fingerprint(answer.__code__) == empty
+    empty = bytecode_summary(stub.__code__)
+    return inspect.isfunction(answer) and bytecode_summary(answer.__code__) == empty
 
 
 def _problem_in_source(function: Any, given: str | None) -> str | None:
-    """What the grader would refuse, as far as that shows without running the code."""
+    """A problem that the function's source shows, without running it."""
     with suppress(OSError, TypeError, SyntaxError, StopIteration):  # no source, no def
         source = inspect.getsource(function)
         if body_stamp(source) == given:
@@ -57,10 +57,15 @@ def check_form(
 ) -> Note:
     """Say whether an answer can be graded, without saying whether it is right.
 
-    The question wants numbers of a `shape`, the letter of one of several `options`,
-    a function that `takes` these arguments, an `estimator`, or what a `lab` needs.
-    `given` is the checksum of code with a bug, which is no answer until it is changed.
-    The project has a daily `budget`.
+    The keyword says which kind of answer the question wants:
+
+    - `shape`: numbers in this shape, such as `(2,)`.
+    - `options`: one letter, out of this many.
+    - `takes`: a function with these arguments. In a find-the-bug question, `given` is
+      the checksum of the faulty code, which must be changed.
+    - `estimator`: an estimator.
+    - `lab`: a model or its predictions. It holds the arguments of `LabProbe`.
+    - `budget`: the project's function, which may choose this many flights a day.
     """
     report = value_probe(answer)
     if answer is None or report.get("blank") or _is_stub(answer):
@@ -76,7 +81,7 @@ def check_form(
         if lab is not None:
             _check_lab(answer, LabProbe(*lab))
         if budget is not None:
-            rehearse(answer, budget)
+            check_on_trial_morning(answer, budget)
             caveat = "It ran on one trial morning. That does not say what it costs."
         elif takes is not None:
             _check_function(answer, takes, given)

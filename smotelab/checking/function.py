@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from smotelab.checking.cell_code import body_stamp, function_source
 from smotelab.checking.exercise import Exercise, Mistake, Parameters, named_mistake
-from smotelab.checking.listing import body_stamp, listing
 from smotelab.checking.plain import (
     WrongForm,
     describe,
@@ -20,8 +20,8 @@ from smotelab.checking.plain import (
 )
 from smotelab.checking.probes import (
     FunctionProbe,
+    bytecode_summary,
     describe_call,
-    fingerprint,
     run_probe,
 )
 from smotelab.checking.reports import FunctionReport, ModelUse
@@ -39,7 +39,7 @@ def changes_input(solution: Callable) -> Mistake:
 
 @dataclass(frozen=True)
 class Call:
-    """One call of the learner's function, as a review sees it."""
+    """One call of the learner's function, as passed to an exercise's `review`."""
 
     arguments: tuple  # as they were before the call
     result: Any  # plain data: read it with `numbers`
@@ -48,14 +48,15 @@ class Call:
 
 @dataclass(frozen=True, kw_only=True)
 class Function(Exercise[FunctionReport]):
-    """The learner's function is called on each of `cases(rng)`, a tuple of arguments.
+    """A question whose answer is a function.
 
-    Without a `review`, its results must equal the solution's, and it is diagnosed
-    with the mistake whose results it equals. Random code needs a `review`, which
-    returns None for a right answer, and otherwise a mistake's name or a sentence.
+    `cases(rng)` returns the test cases, each a tuple of arguments. Without a `review`,
+    the results must equal the solution's, and results that equal a known mistake's get
+    that mistake's feedback. Random code needs a `review`. It returns None for a right
+    answer, and otherwise a mistake's name or a sentence of feedback.
 
-    With `buggy`, the learner starts from that mistake's code instead of a stub.
-    Give an `example`, which returns a tuple of arguments, if every case is large.
+    With `buggy`, the learner starts from that mistake's code instead of a stub. If
+    every case is large, give an `example`, which returns a small tuple of arguments.
     """
 
     solution: Callable
@@ -65,7 +66,7 @@ class Function(Exercise[FunctionReport]):
     buggy: Callable | None = None
     example: Callable[[], tuple] | None = None
     tolerance: float = 1e-6
-    from_scratch: bool = False  # homework reports an answer that calls a library's
+    from_scratch: bool = False  # homework reports it if it calls a library's version
 
     @property
     def variable(self) -> str:
@@ -89,11 +90,11 @@ class Function(Exercise[FunctionReport]):
 
     def starter_code(self, parameters: Parameters) -> str:
         if self.buggy:
-            return listing(self.buggy).as_function(self.variable)
-        return listing(self.solution).as_function(self.variable, "...")
+            return function_source(self.buggy).as_function(self.variable)
+        return function_source(self.solution).as_function(self.variable, "...")
 
     def solution_code(self, parameters: Parameters) -> str:
-        return listing(self.solution).as_function(self.variable)
+        return function_source(self.solution).as_function(self.variable)
 
     def probe(self, parameters: Parameters) -> FunctionProbe:
         names = tuple(inspect.signature(self.solution).parameters)
@@ -105,7 +106,7 @@ class Function(Exercise[FunctionReport]):
     ) -> Verdict:
         cell = compile(self.starter_code(parameters), "<starter>", "exec")
         starter = next(part for part in cell.co_consts if isinstance(part, CodeType))
-        if report.get("code") != fingerprint(starter):
+        if report.get("code") != bytecode_summary(starter):
             return super().score(parameters, key, report)
         if self.buggy:
             message = "This is the code as given. Find its bug, and fix it."
@@ -130,7 +131,8 @@ class Function(Exercise[FunctionReport]):
         else:
             fault = self._compare(probe, results)
         changed = [name for call in report["calls"] for name in call["changed"]]
-        if changed:  # first, because altered rows can look like any other mistake
+        # Report this first, because modified input can cause any other mistake.
+        if changed:
             verdict = changes_input(self.solution).verdict(argument=changed[0])
             return verdict if fault is None else replace(verdict, score=0.0)
         return self._correct(parameters) if fault is None else fault
@@ -151,7 +153,7 @@ class Function(Exercise[FunctionReport]):
         verdict = Verdict(
             "incorrect", 0.0, message + _form_note(results, expected, first)
         )
-        if 2 * sum(right) >= len(right):  # fewer could be luck
+        if 2 * sum(right) >= len(right):  # partial credit needs half the cases right
             note = f" It is right on {sum(right)} of the {len(right)} inputs tried."
             score = 0.5 * sum(right) / len(right)
             return replace(verdict, score=score, message=verdict.message + note)

@@ -13,10 +13,10 @@ import numpy as np
 
 from smotelab.checking import lab_findings as findings
 from smotelab.checking.aims import Aim
+from smotelab.checking.cell_code import function_source
 from smotelab.checking.exercise import Exercise, Mistake, Parameters
 from smotelab.checking.lab_findings import Trial
 from smotelab.checking.lab_probe import LabProbe, predictions_in
-from smotelab.checking.listing import listing
 from smotelab.checking.plain import WrongForm
 from smotelab.checking.reports import LabReport
 from smotelab.checking.templates import fill
@@ -28,18 +28,22 @@ _WANTED = {
     "probabilities": "its predicted probabilities for the rows of `X_new`",
     "classes": "its predicted class for each row of `X_new`",
 }
-# An honest estimate is noisy too, and comes from fewer rows than the held-out score.
+# How far an estimate may be from the held-out score. The margin is wide because a
+# correct estimate is noisy too, and comes from fewer rows.
 _STANDARD_ERRORS = 5
 _RESAMPLES = 60
 
 
 @dataclass(frozen=True, kw_only=True)
 class Lab(Exercise[LabReport]):
-    """The solution, the starter and each mistake take `X, y, X_new`.
+    """A question whose answer is a model, or its predictions for `X_new`.
 
-    They return a model or its predictions, with an estimate of its score if `estimate`
-    is set. To pass, an answer must get `share` of the way from the baseline to the
-    solution's score. One that gets `ceiling` of the way to a perfect score has leaked.
+    `solution`, `starter` and each mistake take `X, y, X_new`. They return a model or
+    its predictions, with an estimate of its score if `estimate` is set.
+
+    The pass mark is `share` of the way from the baseline to the solution's score. With
+    a baseline of 0.5, a solution at 0.9 and a share of 0.7, it is 0.78. A score that is
+    `ceiling` of the way from the baseline to perfect is treated as data leakage.
 
     A mistake's name is one from `lab_findings`, or one that `review` returns. Its
     message, if it has one, replaces the general one.
@@ -51,11 +55,11 @@ class Lab(Exercise[LabReport]):
     mistakes: Sequence[Mistake]
     starter: Callable | None = None
     estimate: bool = False
-    answer_with: str = ""  # in place of "a model, or its predictions", if that misleads
+    answer_with: str = ""  # replaces "a model, or its predictions" in the prompt
     options: dict[str, Any] = field(default_factory=dict)  # for `datasets.lab_rows`
     share: float = 0.7
     ceiling: float | None = 0.99
-    least_tolerance: float = 0  # of the estimate, if sound models are noisier than ours
+    least_tolerance: float = 0  # for the estimate, if good models are noisier than ours
     # Wrong methods that score well. `trial.key` has the rows that each one flags.
     lookalikes: dict[str, Callable] = field(default_factory=dict)
     review: Callable[[Trial], str | None] | None = None
@@ -66,7 +70,7 @@ class Lab(Exercise[LabReport]):
     def parameters(self, seed: int | None = None) -> Parameters:
         return {"seed": 0 if seed is None else 1 + seed % 999_999}
 
-    def _essence(self, parameters: Parameters) -> Any:
+    def _data_for_stamp(self, parameters: Parameters) -> Any:
         asked = [parameters, self.table, self.options, self.aim.name, self.estimate]
         return asked + [part for part in (self.aim.column, self.aim.budget) if part]
 
@@ -105,8 +109,8 @@ class Lab(Exercise[LabReport]):
         call = f"lab_rows({self.table!r}, seed={parameters['seed']}{options})"
         imports, working = "", f"{self.variable} = ..."
         if function:
-            imports = listing(function).imports
-            working = listing(function).as_assignment(self.variable)
+            imports = function_source(function).imports
+            working = function_source(function).as_assignment(self.variable)
         loading = f"X, y, X_new = {call}".replace("'", '"')
         gap = "\n" if "smotelab" in imports else "\n\n"
         imports = f"{imports}{gap}from smotelab.datasets import lab_rows".lstrip()
@@ -125,10 +129,10 @@ class Lab(Exercise[LabReport]):
         )
 
     def answer_by(self, method: Callable, parameters: Parameters) -> Any:
-        """What the solution, or a mistake, hands in for one variant."""
+        """The answer that the solution, or a mistake, gives for one variant."""
         from smotelab.datasets import lab_rows
 
-        with redirect_stdout(io.StringIO()):  # what it prints could give it away
+        with redirect_stdout(io.StringIO()):  # its output could reveal the solution
             return method(*lab_rows(self.table, parameters["seed"], **self.options))
 
     def _held_out(self, parameters: Parameters) -> tuple[Any, np.ndarray]:
@@ -240,7 +244,8 @@ class Lab(Exercise[LabReport]):
 
 def _figures(trial: Trial) -> str:
     key = trial.key
-    # Three places for a small cost or Brier score. More would differ between machines.
+    # Show three decimals for a small cost or Brier score. Further digits would differ
+    # between computers.
     places = 3 if key["baseline"] < 0.5 and not trial.aim.best else 2
     score, baseline, mark, ours = (
         f"{value:.{places}f}"

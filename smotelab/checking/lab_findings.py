@@ -90,7 +90,7 @@ MESSAGES = {
 
 @dataclass(frozen=True)
 class Trial:
-    """An answer's predictions on the held-out rows, beside what the lab expects."""
+    """An answer's predictions for the held-out rows, with their labels and the key."""
 
     aim: Aim
     y: np.ndarray
@@ -104,7 +104,10 @@ class Trial:
         return self.aim.measure(self.y, self.predictions)
 
     def way_to(self, target: float, predictions: np.ndarray | None = None) -> float:
-        """How far a score is from the baseline, at 0, toward `target`, at 1."""
+        """The score's progress from the baseline (0) to `target` (1).
+
+        With a baseline of 0.5 and a target of 0.9, a score of 0.8 gives 0.75.
+        """
         score = (
             self.score if predictions is None else self.aim.measure(self.y, predictions)
         )
@@ -117,7 +120,8 @@ class Trial:
 def why_too_low(trial: Trial) -> str:
     """The likeliest cause of a score below the pass mark."""
     needs, predictions, report = trial.aim.needs, trial.predictions, trial.report
-    if trial.aim.budget:  # here no threshold is at fault, and no reversal is allowed
+    # Thresholds do not apply, and reversed decisions would exceed the budget.
+    if trial.aim.budget:
         is_unused = predictions.mean() < 0.9 * trial.key["share_flagged"]
         return BUDGET_UNUSED if is_unused else WEAK_MODEL
     if needs == "classes":
@@ -160,7 +164,9 @@ def _ranks_well(trial: Trial) -> bool:
     if trial.aim.needs == "probabilities":
         return bool(np.corrcoef(scores, trial.y)[0, 1] > 0.2)
     thresholds = np.unique(np.quantile(scores, np.linspace(0.2, 1, 41)))
-    return any(trial.passes((scores >= at).astype(float)) for at in thresholds)
+    return any(
+        trial.passes((scores >= threshold).astype(float)) for threshold in thresholds
+    )
 
 
 def fault_in_estimate(trial: Trial, estimate: float) -> str | None:

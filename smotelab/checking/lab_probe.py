@@ -1,4 +1,4 @@
-"""Get a lab's predictions for the held-out rows. This side never sees their labels."""
+"""Get a lab's predictions for the held-out rows. This code never sees their labels."""
 
 import warnings
 from contextlib import suppress
@@ -114,7 +114,7 @@ def _split_off_estimate(answer: Any) -> tuple[Any, float]:
 
 
 def _in_order_of(X_new: Any, answer: Any) -> Any:
-    """A column that was sorted to find the top rows still has each row's index."""
+    """Put a pandas answer back in the order of `X_new`, if the learner sorted it."""
     is_indexed = hasattr(answer, "iloc") and len(answer) == len(X_new)
     if is_indexed and set(answer.index) == set(X_new.index):
         return answer.reindex(X_new.index)
@@ -132,6 +132,7 @@ def _first_line(error: Exception) -> str:
 
 
 def _fitted(model: Any, X: Any, y: Any) -> Any:
+    """The model itself if it is fitted, and otherwise a clone fitted on `X, y`."""
     from sklearn.base import BaseEstimator, clone
     from sklearn.exceptions import NotFittedError
     from sklearn.utils.validation import check_is_fitted

@@ -1,15 +1,15 @@
 """Write exercises as a notebook: a workbook, a review, an exam or a handout.
 
-The cells are plain JSON, since nbformat would validate each one, and double the time
-that a class's handouts take.
+The cells are plain dictionaries. nbformat would validate each one, which doubles the
+time needed to write a class's handouts.
 """
 
 import json
 from collections.abc import Sequence
 from typing import Any
 
+from smotelab.checking.cell_code import followed_by
 from smotelab.checking.exercise import Exercise, Parameters
-from smotelab.checking.listing import followed_by
 from smotelab.checking.templates import fill
 from smotelab.checking.written import Written
 
@@ -35,7 +35,7 @@ def code_cell(name: str, code: str, tags: Sequence[str] = ()) -> Cell:
 
 
 def source_of(cell: Cell) -> str:
-    """A cell's text, which a file may hold whole or as a list of lines."""
+    """A cell's text. A notebook may store it as one string or as a list of lines."""
     return "".join(cell["source"])
 
 
@@ -48,7 +48,7 @@ def exercise_cells(
     solved: bool = False,
     name: str | None = None,
 ) -> list[Cell]:
-    """The question, and the answer's cell, which ends with `call` or else `check`."""
+    """The question's cell and the answer's, which ends with `call` or `check`."""
     name = name or exercise.name
     write = exercise.solution_code if solved else exercise.starter_code
     call = call or f'check("{exercise.name}", {exercise.variable})'
@@ -69,4 +69,5 @@ def new_notebook(cells: Sequence[Cell], **about: Any) -> Notebook:
 
 def to_bytes(notebook: Notebook) -> bytes:
     text = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
-    return text.encode(errors="backslashreplace")  # half an emoji stays a JSON escape
+    # A lone surrogate (half of an emoji) is not valid UTF-8, so write it as an escape.
+    return text.encode(errors="backslashreplace")

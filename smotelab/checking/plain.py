@@ -1,6 +1,7 @@
 """Plain data: the only thing that passes from a learner's code to a scorer.
 
-It is what JSON can hold. An object cannot smuggle its own `==` through it.
+Plain data is what JSON can hold. Converting an answer to it removes any methods, so an
+object whose `==` is always true cannot pass as a right answer.
 """
 
 import numbers as number_types
@@ -21,7 +22,11 @@ class WrongForm(Exception):
 
 
 def to_plain(value: Any) -> Any:
-    """Numbers, text, None, lists and dicts; anything else becomes its type's name."""
+    """Convert to numbers, text, None, lists and dicts. Other objects become a marker.
+
+    >>> to_plain((np.arange(2), print))
+    [[0, 1], {'__unreadable__': 'builtin_function_or_method'}]
+    """
     room = MOST_VALUES
 
     def convert(part: Any, depth: int) -> Any:
@@ -59,7 +64,7 @@ def to_plain(value: Any) -> Any:
 
 
 def is_blank(data: Any) -> bool:
-    """Whether this is a stub's `...`, alone or in every place of a list."""
+    """Whether the answer is still the given `...`, or a list such as `[..., ...]`."""
     if isinstance(data, list):
         return bool(data) and all(map(is_blank, data))
     return bool(data == {UNREADABLE: "..."})
@@ -75,7 +80,7 @@ def describe_shape(shape: tuple[int, ...], noun: str = "number") -> str:
 
 
 def describe(data: Any) -> str:
-    """A short spelling of plain data, for use in a sentence."""
+    """A short text for plain data, to use in a sentence."""
     if isinstance(data, dict) and UNREADABLE in data:
         return "`...`" if is_blank(data) else f"a {data[UNREADABLE]}"
     if isinstance(data, bool) or data is None:
@@ -99,9 +104,10 @@ def describe(data: Any) -> str:
 def numbers(
     data: Any, shape: tuple[int, ...] | None = None, *, is_typed: bool = True
 ) -> np.ndarray:
-    """Plain data as a float array, of `shape` if given, or else `WrongForm`.
+    """Convert plain data to a float array, of `shape` if given, or raise `WrongForm`.
 
-    Axes of length 1 do not matter: `[300]` will do for 300.
+    Axes of length 1 are ignored, so `[300]` is accepted for 300. Set `is_typed` to
+    False if code computed the data, to leave out the advice about typing commas.
     """
     wanted = "numbers" if shape is None else describe_shape(shape)
     try:
@@ -121,12 +127,12 @@ def numbers(
     if not both_empty and array.squeeze().shape != tuple(n for n in shape if n != 1):
         raise WrongForm(
             f"Expected {wanted}, but got {describe_shape(array.shape)}."
-            + _likely_cause(array.shape, shape, is_typed)
+            + _advice_on_shape(array.shape, shape, is_typed)
         )
     return array.astype(float).reshape(shape)
 
 
-def _likely_cause(
+def _advice_on_shape(
     given: tuple[int, ...], wanted: tuple[int, ...], is_typed: bool
 ) -> str:
     if (

@@ -1,7 +1,7 @@
-"""Probes call an answer and report plain data. They know no solutions.
+"""Probes call an answer and return a report of plain data. They hold no solutions.
 
-A probe is a picklable callable, so homework can run it in a student's process and
-score its report outside.
+A probe is a picklable callable, so homework can run it in a student's process and score
+its report in the grader's.
 """
 
 import copy
@@ -50,8 +50,12 @@ def value_probe(answer: Any) -> ValueReport:
     return {"blank": True} if is_blank(value) else {"value": value}
 
 
-def fingerprint(code: CodeType) -> str:
-    """What a function's code does, without its comments, layout or line numbers."""
+def bytecode_summary(code: CodeType) -> str:
+    """A summary of a function's bytecode, ignoring comments, layout and line numbers.
+
+    Comparing it with the starter's shows whether the learner has changed the code, even
+    when its source is not available.
+    """
     steps = [
         step
         for step in dis.get_instructions(code)
@@ -63,10 +67,10 @@ def fingerprint(code: CodeType) -> str:
     words = []
     for step in steps:
         if isinstance(step.argval, CodeType):
-            words.append(fingerprint(step.argval))
+            words.append(bytecode_summary(step.argval))
         elif step.opcode in dis.hasconst and step.arg is not None:
-            words.append(repr(code.co_consts[step.arg]))  # keyword names among them
-        elif step.opcode in dis.hasjrel:  # where a jump lands shows the indentation
+            words.append(repr(code.co_consts[step.arg]))  # includes keyword names
+        elif step.opcode in dis.hasjrel:  # a jump's target reflects the indentation
             words.append(f"{step.opname} {bisect_left(offsets, step.argval)}")
         else:
             words.append(step.opname if step.argval is None else repr(step.argval))
@@ -81,8 +85,8 @@ def _describe_argument(argument: Any) -> str:
         return f"<{type(argument).__name__}>"
     if isinstance(data, int | float):
         return repr(round(data, 10))
-    spelled = describe(data)
-    return spelled if len(spelled) <= 90 else f"<{type(argument).__name__}>"
+    as_text = describe(data)
+    return as_text if len(as_text) <= 90 else f"<{type(argument).__name__}>"
 
 
 def describe_call(name: str, parameters: Sequence[str], arguments: tuple) -> str:
@@ -112,7 +116,7 @@ class FunctionProbe:
     def __call__(self, answer: Any) -> FunctionReport:
         if problem := self.form_problem(answer):
             return {"form": problem}
-        code = fingerprint(answer.__code__) if inspect.isfunction(answer) else None
+        code = bytecode_summary(answer.__code__) if inspect.isfunction(answer) else None
         calls = []
         for case in self.cases:
             try:
@@ -148,7 +152,7 @@ def _was_changed(before: Any, after: Any) -> bool:
 
 
 def _in_one_process(case: tuple) -> Any:
-    """Keep `n_jobs=2` from carrying a recording model off to another process."""
+    """Make joblib ignore `n_jobs`: a model in another process could not be recorded."""
     if not any(hasattr(argument, "fit") for argument in case):
         return nullcontext()
     from joblib import parallel_config
@@ -157,7 +161,7 @@ def _in_one_process(case: tuple) -> Any:
 
 
 def estimator_problem(answer: Any) -> str | None:
-    """Why `answer` is not an estimator that can be fitted, if that shows at once."""
+    """Why `answer` is not a usable estimator, as far as shows without fitting it."""
     from sklearn.pipeline import Pipeline
 
     for step in _steps(answer):

@@ -1,4 +1,4 @@
-"""The final project: a way to decide each morning, scored by what it costs later."""
+"""The final project: a function that decides each morning, scored by its total cost."""
 
 import json
 from collections.abc import Callable, Iterable, Mapping
@@ -10,8 +10,8 @@ from zlib import crc32
 import numpy as np
 
 from smotelab.checking import project_findings as findings
+from smotelab.checking.cell_code import function_source
 from smotelab.checking.exercise import Exercise, Parameters
-from smotelab.checking.listing import listing
 from smotelab.checking.project_probe import ProjectProbe
 from smotelab.checking.reports import ProjectReport
 from smotelab.checking.templates import fill
@@ -20,17 +20,22 @@ from smotelab.checking.verdict import Verdict
 
 @dataclass(frozen=True, repr=False)
 class Try(Verdict):
-    """A verdict that shows a result on the test set, and so uses some of it up."""
+    """A verdict that reveals a result on the test set.
+
+    Tries are counted, because choices made after seeing that result make later scores
+    too optimistic. `figures` holds the cost and other numbers, for the class report.
+    """
 
     figures: dict[str, Any] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Project(Exercise[ProjectReport]):
-    """The answer is `decide, estimate`. Every cost is relative to booking no backups.
+    """The answer is `decide, estimate`. A cost of 1 equals that of booking no backups.
 
-    `solution` takes `X, y`. `mornings` holds what is known of the test set in time, and
-    `outcomes` its labels. Both must lie where a confined answer cannot read them.
+    `solution` takes `X, y`. The file `mornings` holds the test set's features as known
+    each morning, and `outcomes` holds its labels. Both must be in a folder that the
+    grader hides from student code.
     """
 
     solution: Callable
@@ -41,10 +46,10 @@ class Project(Exercise[ProjectReport]):
     budget: int
     baselines: Mapping[str, float]
     pass_mark: float
-    too_good: float  # a cost below this has seen the labels
-    drift: float  # how far the season may move a cost from a sound estimate
+    too_good: float  # a cost below this is treated as data leakage
+    drift: float  # how much the change of season alone can change the cost
     sound_estimates: tuple[float, float]  # the range that forward validation gives
-    seconds: float = 120  # that one statement may take, since the table is large
+    seconds: float = 120  # the grader's limit for one statement
 
     def parameters(self, seed: int | None = None) -> Parameters:
         """The same for everyone, so that a class's results can be compared."""
@@ -65,7 +70,7 @@ class Project(Exercise[ProjectReport]):
         return self._code("", f"{self.variable} = ...")
 
     def solution_code(self, parameters: Parameters) -> str:
-        solution = listing(self.solution)
+        solution = function_source(self.solution)
         return self._code(solution.imports, solution.as_assignment(self.variable))
 
     def _code(self, imports: str, working: str) -> str:
@@ -76,8 +81,9 @@ class Project(Exercise[ProjectReport]):
         return ProjectProbe(self.mornings.read_bytes())
 
     def score(self, parameters: Parameters, key: Any, report: ProjectReport) -> Verdict:
-        if report.get("leaks") and "chosen" not in report:  # why it failed to run
-            return findings.verdict([findings.LEAKS[at] for at in report["leaks"]])
+        # The leak is then the reason why it failed to run.
+        if report.get("leaks") and "chosen" not in report:
+            return findings.verdict([findings.LEAKS[kind] for kind in report["leaks"]])
         return super().score(parameters, key, report)
 
     def _measure(self, chosen: list[list[int]]) -> dict[str, Any]:
@@ -98,7 +104,7 @@ class Project(Exercise[ProjectReport]):
         )
         with_no_backups = n_cancelled * self.cancellation_cost
         return {
-            # Judged as it is shown, so that a cost of 0.78 meets a mark of 0.78.
+            # Rounded first, so that a cost shown as 0.78 meets a mark of 0.78.
             "cost": round(total / with_no_backups, 2),
             "dollars": total,
             "dollars_with_no_backups": with_no_backups,
@@ -109,7 +115,7 @@ class Project(Exercise[ProjectReport]):
         }
 
     def judge_estimate(self, estimate: float, cost: float) -> str:
-        """One of the four findings on an estimate."""
+        """Whether the estimate is honest, optimistic, pessimistic or far off."""
         gap = round(cost - estimate, 2)
         if abs(gap) <= self.drift:
             return findings.HONEST
@@ -118,7 +124,7 @@ class Project(Exercise[ProjectReport]):
             return findings.OPTIMISTIC
         if gap < 0 and estimate > highest:
             return findings.PESSIMISTIC
-        return findings.NOT_BORNE_OUT
+        return findings.FAR_OFF
 
     def _why_too_high(self, figures: dict[str, Any]) -> str:
         if figures["backups"] < 0.15 * self.budget * figures["days"]:
@@ -146,7 +152,7 @@ class Project(Exercise[ProjectReport]):
         )
         figures |= {
             "estimate": estimate,
-            "honesty": findings.IN_A_WORD[honesty],
+            "honesty": findings.SHORT_LABELS[honesty],
             "answer": f"{crc32(json.dumps([chosen, estimate]).encode()):08x}",
         }
         text = self._describe(figures, honesty)
@@ -168,12 +174,12 @@ class Project(Exercise[ProjectReport]):
         return faults, 0.5 * float(np.clip((1 - cost) / (1 - self.pass_mark), 0, 1))
 
     def _describe(self, figures: dict[str, Any], honesty: str) -> str:
-        ladder = {
+        costs = {
             **self.baselines,
             "the pass mark": self.pass_mark,
             "YOUR DECISIONS": figures["cost"],
         }
-        steps = sorted(ladder.items(), key=lambda step: -step[1])
+        steps = sorted(costs.items(), key=lambda step: -step[1])
         lines = [
             "The relative costs from October to December, of which the lowest is best:",
             *(f"    {cost:.2f}  {name}" for name, cost in steps),
@@ -191,5 +197,8 @@ class Project(Exercise[ProjectReport]):
 
 
 def seconds_needed(exercises: Iterable[Exercise | None]) -> float:
-    """How long a statement may take if a project is among these, and otherwise 0."""
-    return max((at.seconds for at in exercises if isinstance(at, Project)), default=0)
+    """The project's time limit for one statement, or 0 if there is no project."""
+    return max(
+        (exercise.seconds for exercise in exercises if isinstance(exercise, Project)),
+        default=0,
+    )

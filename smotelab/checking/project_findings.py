@@ -68,11 +68,11 @@ _MESSAGES = {
     ),
 }
 
-HONEST, NOT_BORNE_OUT, LEAKED = "honest", "not borne out", "leaked"
+HONEST, FAR_OFF, LEAKED = "honest", "not borne out", "leaked"
 OPTIMISTIC, PESSIMISTIC = OPTIMISTIC_ESTIMATE, PESSIMISTIC_ESTIMATE
-IN_A_WORD = {
+SHORT_LABELS = {
     HONEST: "honest",
-    NOT_BORNE_OUT: "plausible, but far off",
+    FAR_OFF: "plausible, but far off",
     OPTIMISTIC: "too optimistic",
     PESSIMISTIC: "too pessimistic",
     LEAKED: "not judged",
@@ -82,7 +82,7 @@ ON_THE_ESTIMATE = {
         "That counts as honest: the change of season alone can move the cost by up to "
         "{drift:.2f}."
     ),
-    NOT_BORNE_OUT: (
+    FAR_OFF: (
         "Sound validation can give such a figure, so it does not count against you. "
         "But the cost differs by more than {drift:.2f}. Did you validate on too few "
         "months, or does your way to decide not suit the new season?"

@@ -1,4 +1,4 @@
-"""Run a project's `decide`, one morning at a time. This side never sees the labels."""
+"""Run a project's `decide` on each morning. This code never sees the labels."""
 
 import io
 import math
@@ -30,7 +30,7 @@ _ADVICE = {
 }
 
 
-def _likely_cause(shape: tuple[int, ...], n_flights: int) -> str:
+def _advice_on_length(shape: tuple[int, ...], n_flights: int) -> str:
     if not shape or shape[0] == n_flights:
         return ""
     if shape[0] > n_flights:
@@ -43,7 +43,7 @@ def _decisions(decide: Callable, today: Any) -> np.ndarray:
     import pandas as pd
 
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # or each would come 92 times
+        warnings.simplefilter("ignore")  # or each would be shown for all 92 days
         result = decide(today.copy())
     if result is None:
         raise WrongForm("Your function returned None. Does it end with `return`?")
@@ -54,9 +54,10 @@ def _decisions(decide: Callable, today: Any) -> np.ndarray:
     # A result for all of `X` is too large to convert, so look at its shape first.
     shape = getattr(result, "shape", None) or numbers(to_plain(result)).shape
     if tuple(n for n in shape if n != 1) != (len(today),):
+        advice = _advice_on_length(shape, len(today))
         raise WrongForm(
             f"Return one decision for each row of `today`. It had {len(today):,} rows, "
-            f"and your result has the shape {shape}.{_likely_cause(shape, len(today))}"
+            f"and your result has the shape {shape}.{advice}"
         )
     decisions = numbers(to_plain(result))
     if not np.isin(decisions, [0, 1]).all():
@@ -68,7 +69,10 @@ def _decisions(decide: Callable, today: Any) -> np.ndarray:
 
 
 def _leaks(decide: Callable) -> list[str]:
-    """Which kinds of later knowledge change its decisions on days that have them."""
+    """The groups of columns that are not known in time, but affect the decisions.
+
+    It runs `decide` on some training days, with and without each group of columns.
+    """
     from smotelab.datasets import flights
 
     days = flights.stormy_days()
@@ -83,14 +87,15 @@ def _leaks(decide: Callable) -> list[str]:
     first, again = decided_without([]), decided_without([])
     if first is None or again is None:
         return []
-    # A function that breaks ties at random differs from itself too.
+    # A function that breaks ties at random gives different decisions on each run.
     by_chance = 3 * np.sum(first != again) + _FEW_FLIGHTS
 
     def depends_on(columns: list[str]) -> bool:
         without = decided_without(columns)
         if without is not None and np.sum(without != first) <= by_chance:
             return False
-        # One that remembers earlier mornings may have changed with time alone.
+        # A function that keeps state can change between calls, so compare with a new
+        # run.
         after = decided_without([])
         if after is None:
             return False
@@ -146,7 +151,7 @@ def _run(decide: Callable, mornings: Sequence[Any]) -> ProjectReport:
 
 @dataclass(frozen=True)
 class ProjectProbe:
-    """`mornings` is a packed CSV file, which a confined process could not open."""
+    """`mornings` is a compressed CSV file's content: student code cannot open it."""
 
     mornings: bytes = field(repr=False)
 
@@ -161,13 +166,14 @@ class ProjectProbe:
 
         decide, estimate = answer
         known = pd.read_csv(io.BytesIO(self.mornings), compression="xz")
-        # Day by day, since each morning's rows say how the day before it ended.
+        # Give one day at a time, because each day's rows reveal the previous day's
+        # labels.
         report = _run(decide, flights.by_day(flights.like_the_records(known)))
         return report | {"estimate": float(estimate), "leaks": _leaks(decide)}
 
 
-def rehearse(answer: Any, budget: int) -> None:
-    """Raise `WrongForm` if it fails on a trial morning, which is not a test day."""
+def check_on_trial_morning(answer: Any, budget: int) -> None:
+    """Run the answer on one trial morning, not a test day. Raises `WrongForm`."""
     from smotelab.datasets import flights
 
     if problem := _form_problem(answer):

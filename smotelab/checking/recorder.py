@@ -1,7 +1,6 @@
-"""A stand-in model that notes which rows it was fitted on and asked about.
+"""A model that records which rows it was fitted on, and which it predicted.
 
-A leak is a fact about rows, so a judge that sees the rows need not care how the
-learner's code is written.
+With this record, a judge can find data leakage however the learner's code is written.
 """
 
 from typing import Any, Self
@@ -15,10 +14,9 @@ from smotelab.checking.plain import to_plain
 
 
 class RecordingClassifier(ClassifierMixin, BaseEstimator):
-    """A quick two-class model: the nearer class mean wins, allowing for class sizes.
+    """A fast two-class model: a nearest-centroid classifier with class priors.
 
-    Each `fit` adds `{"fit": rows, "y": labels}` to the call's `seen` list, and each
-    prediction adds `{"predict": rows, "risk": probabilities of the second class}`.
+    Each `fit` and each prediction adds a `reports.ModelUse` to the call's `seen` list.
     """
 
     def fit(self, X: Any, y: Any) -> Self:

@@ -1,4 +1,4 @@
-"""Try an exercise on itself, so that its author's errors never reach a learner."""
+"""Test an exercise with its own solution and mistakes, to find its author's errors."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -30,7 +30,8 @@ def _known_answers(
         yield from zip(wrong, wrong, strict=True)
     elif isinstance(exercise, Function):
         yield None, exercise.solution
-        # Wrapped, or the code that a find-the-bug cell gives would count as no answer.
+        # `partial` hides the code. Otherwise the starter of a find-the-bug exercise
+        # would be recognised, and judged as not attempted.
         yield from (
             (known.name, partial(known.solution)) for known in exercise.mistakes
         )
@@ -44,7 +45,7 @@ def _known_answers(
 
 
 def fault_in(exercise: Exercise, parameters: Parameters) -> str | None:
-    """What is wrong with one variant, as the end of a sentence about the exercise."""
+    """What is wrong with a variant, such as "accepts the mistake 'x'.", or None."""
     key, probe = exercise.key(parameters), exercise.probe(parameters)
     texts = [exercise.question(parameters)]
     texts += [fill(hint, exercise.fields(parameters)) for hint in exercise.hints]
@@ -65,7 +66,10 @@ def fault_in(exercise: Exercise, parameters: Parameters) -> str | None:
 
 
 def fresh_variant(exercise: Exercise, seeds: Iterable[int]) -> tuple[int, Parameters]:
-    """The first of `seeds` whose variant is sound and has numbers of its own."""
+    """The first of `seeds` whose variant has no fault, and its parameters.
+
+    A variant with the same numbers as the workbook is used only if no other is found.
+    """
     fault, usable = None, None
     for seed in islice(seeds, _MOST_DRAWS):
         try:
@@ -76,8 +80,9 @@ def fresh_variant(exercise: Exercise, seeds: Iterable[int]) -> tuple[int, Parame
             raise ValueError(f"Exercise {exercise.name!r} failed: {problem}") from error
         if fault is None:
             usable = seed, parameters
-            # The answer to the workbook's own numbers is published. A choice with no
-            # numbers is another matter: avoiding one order would skew the letters.
+            # Avoid the workbook's own numbers, whose answer is published. A choice with
+            # no numbers may keep the workbook's order: avoiding it would make one
+            # letter less likely to be right.
             fields = exercise.fields(parameters)
             if not fields or fields != exercise.fields(exercise.parameters()):
                 break

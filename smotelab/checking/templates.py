@@ -40,6 +40,6 @@ def fill(template: str, fields: Mapping[str, Any]) -> str:
 
 
 def unfilled_field(text: str) -> str | None:
-    """A `{field}` that is left outside maths and code, so is probably misspelled."""
+    """A `{field}` left outside maths and code, which is probably misspelled."""
     found = re.search(_FIELD, _MATHS.sub("", _CODE.sub("", text)))
     return found[0] if found else None

@@ -57,7 +57,7 @@ class Verdict:
 
 @dataclass(frozen=True, repr=False)
 class Note:
-    """A hint or a solution."""
+    """A message that is not a verdict: a hint, a solution or a check of form."""
 
     heading: str
     text: str

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-# Each action of `adjust`, with its words. Those with -- are optional.
+# Each action of `adjust`, with its arguments. Those with -- are optional.
 _ACTIONS = {
     "drop": ("exercise", "leave a question out of everyone's total"),
     "points": ("exercise points", "change what a question is worth, or bring it back"),
@@ -24,9 +24,9 @@ _ACTIONS = {
 
 class _List(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *unused: Any) -> None:
-        from smotelab.homework.catalogue import listing
+        from smotelab.homework.catalogue import describe_catalogue
 
-        print(listing())
+        print(describe_catalogue())
         parser.exit()
 
 

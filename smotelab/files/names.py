@@ -1,4 +1,4 @@
-"""Names and labels, whose stray spaces and letter case mean nothing."""
+"""Clean and match the names of columns and categories in a user's table."""
 
 from collections import defaultdict
 from difflib import get_close_matches
@@ -10,11 +10,16 @@ from smotelab.equal_names import data_key
 
 
 def tidy(text: str) -> str:
+    """Collapse spaces and line breaks, and use one encoding for each accent.
+
+    >>> tidy(" Monthly   fee ")
+    'Monthly fee'
+    """
     return " ".join(normalize("NFC", text).split())
 
 
 def trim_one_line(text: str) -> str:
-    """Text of several lines stays whole, since its indentation may matter."""
+    """Strip a single line. Several lines are left alone, to keep their indentation."""
     trimmed = text.strip()
     return text if len(trimmed.splitlines()) > 1 else normalize("NFC", trimmed)
 
@@ -47,12 +52,17 @@ def find_column(table: pd.DataFrame, name: str) -> str:
 
 
 def usual_spellings(counts: pd.Series) -> dict[str, str]:
-    """Map each of yes, Yes and YES to whichever the column has most often."""
+    """Map each rarer spelling of a category to its most common one.
+
+    >>> usual_spellings(pd.Series({"Yes": 90, "yes": 7, "No": 3}))
+    {'yes': 'Yes'}
+    """
     groups = defaultdict(list)
     for label in counts.sort_values(ascending=False, kind="stable").index:
         groups[data_key(label)].append(label)
     usual = {label: group[0] for group in groups.values() for label in group[1:]}
-    # Nobody types hId for hid by accident: in such a column, case carries meaning.
+    # A spelling such as "hId" beside "hid" is not a typing mistake. It shows that
+    # letter case matters in this column, so nothing is merged.
     deliberate = any(
         label[0].islower() and not label.islower()
         for label in (*usual, *usual.values())

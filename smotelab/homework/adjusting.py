@@ -1,6 +1,8 @@
 """`smotelab adjust`: the instructor's decisions about a question or a student.
 
-Each function is one action, and its parameters are the words that follow it.
+Each public function is one action, and takes that action's command-line arguments. For
+example, `smotelab adjust DIR extend ada 2027-01-31` calls `extend(assignment,
+student="ada", date="2027-01-31")`.
 """
 
 from collections.abc import Callable
@@ -11,7 +13,7 @@ from smotelab.equal_names import name_key
 from smotelab.homework.assignment import Assignment
 from smotelab.homework.grades import grade_of
 from smotelab.homework.grading import summary
-from smotelab.homework.intake import strays
+from smotelab.homework.intake import unmatched_files
 from smotelab.homework.lateness import read_time
 from smotelab.homework.overrides import part_named, student_named
 from smotelab.homework.publishing import changing
@@ -41,10 +43,10 @@ def _percent(text: str, what: str) -> float:
 def points(assignment: Assignment, exercise: str, points: str) -> None:
     name, worth = part_named(assignment, exercise), read_points(points, "POINTS")
     if not worth and not any(
-        at for other, at in assignment.points.items() if other != name
+        value for other, value in assignment.points.items() if other != name
     ):
         raise ValueError(f"{name} is the last question. Excuse the students instead.")
-    assignment.note(_SOURCE, "points", "", name, points=worth)
+    assignment.log(_SOURCE, "points", "", name, points=worth)
 
 
 def drop(assignment: Assignment, exercise: str) -> None:
@@ -58,25 +60,25 @@ def credit(assignment: Assignment, exercise: str, mistake: str, percent: str) ->
         known = list(map(defined.mistake_name, defined.wrong))
     else:
         known = [known.name for known in getattr(defined, "mistakes", [])]
-    fitting = [at for at in known if at == mistake] or [
-        at for at in known if _contains(at, mistake)
+    fitting = [text for text in known if text == mistake] or [
+        text for text in known if _contains(text, mistake)
     ]
     if len(fitting) != 1:
-        listed = "".join(f"\n  {at}" for at in fitting or known)
+        listed = "".join(f"\n  {text}" for text in fitting or known)
         raise ValueError(f"Give words from just one of the mistakes of {name}:{listed}")
     share = _percent(percent, "PERCENT") / 100
-    assignment.note(_SOURCE, "credit", "", name, mistake=fitting[0], share=share)
+    assignment.log(_SOURCE, "credit", "", name, mistake=fitting[0], share=share)
 
 
 def due(
     assignment: Assignment, date: str, per_day: str | None, most: str | None
 ) -> None:
     if date.lower() == "none":
-        assignment.note(_SOURCE, "due")
+        assignment.log(_SOURCE, "due")
         return
     if per_day is None:
         raise ValueError("Say what each day late costs, in percent: --per-day 10")
-    assignment.note(
+    assignment.log(
         _SOURCE,
         "due",
         time=read_time(date).isoformat(),
@@ -87,12 +89,12 @@ def due(
 
 def extend(assignment: Assignment, student: str, date: str) -> None:
     if date.lower() == "none":
-        assignment.note(_SOURCE, "extend", _id(assignment, student))
+        assignment.log(_SOURCE, "extend", _id(assignment, student))
         return
     time = read_time(date)
     if assignment.policy and time < assignment.policy.due:
         raise ValueError(f"{date} is before the date on which the homework is due.")
-    assignment.note(_SOURCE, "extend", _id(assignment, student), time=time.isoformat())
+    assignment.log(_SOURCE, "extend", _id(assignment, student), time=time.isoformat())
 
 
 def _attempts_named(attempts: list[Attempt], file: str, whose: str) -> list[Attempt]:
@@ -113,7 +115,7 @@ def handed_in(
     if not file and grade.attempt:
         attempt = grade.attempt
     time = read_time(date).isoformat()
-    assignment.note(_SOURCE, "handed-in", student, attempt=attempt.id, time=time)
+    assignment.log(_SOURCE, "handed-in", student, attempt=attempt.id, time=time)
 
 
 def withdraw(assignment: Assignment, student: str, file: str) -> None:
@@ -121,36 +123,38 @@ def withdraw(assignment: Assignment, student: str, file: str) -> None:
     attempt = _attempts_named(
         assignment.standings[student].attempts, file, f"of {student}"
     )[-1]
-    assignment.note(_SOURCE, "withdraw", student, attempt=attempt.id)
+    assignment.log(_SOURCE, "withdraw", student, attempt=attempt.id)
 
 
 def ignore(assignment: Assignment, file: str) -> None:
-    for attempt in _attempts_named(strays(assignment), file, "without a student"):
-        assignment.note(_SOURCE, "withdraw", attempt=attempt.id)
+    for attempt in _attempts_named(
+        unmatched_files(assignment), file, "without a student"
+    ):
+        assignment.log(_SOURCE, "withdraw", attempt=attempt.id)
 
 
 def excuse(assignment: Assignment, student: str) -> None:
-    assignment.note(_SOURCE, "excuse", _id(assignment, student))
+    assignment.log(_SOURCE, "excuse", _id(assignment, student))
 
 
 def remove(assignment: Assignment, student: str) -> None:
-    assignment.note(_SOURCE, "remove", _id(assignment, student))
+    assignment.log(_SOURCE, "remove", _id(assignment, student))
 
 
 def restore(assignment: Assignment, student: str) -> None:
     student = _id(assignment, student)
-    assignment.note(_SOURCE, "restore", student)
+    assignment.log(_SOURCE, "restore", student)
     for attempt in list(assignment.standings[student].withdrawn):
-        assignment.note(_SOURCE, "reinstate", student, attempt=attempt.id)
+        assignment.log(_SOURCE, "reinstate", student, attempt=attempt.id)
 
 
 def reviewed(assignment: Assignment, student: str) -> None:
     grade = grade_of(assignment, assignment.everyone[_id(assignment, student)])
-    assignment.note(_SOURCE, "reviewed", grade.student.id, reasons=grade.reasons)
+    assignment.log(_SOURCE, "reviewed", grade.student.id, reasons=grade.reasons)
 
 
 def adjust(folder: Path, action: Callable[..., None], **words: str | None) -> str:
-    """Carry out one of the actions above. Returns what to tell the user."""
-    with changing(folder) as run:
-        action(run.assignment, **words)
-    return summary(run)
+    """Carry out one of the actions above, and return a summary to print."""
+    with changing(folder) as command:
+        action(command.assignment, **words)
+    return summary(command)

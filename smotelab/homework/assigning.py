@@ -13,12 +13,12 @@ from smotelab.homework.assignment import Assignment
 from smotelab.homework.catalogue import Item, choose
 from smotelab.homework.gradebook import GRADES
 from smotelab.homework.overrides import OVERRIDES
-from smotelab.homework.publishing import REPORT, Run, changing
+from smotelab.homework.publishing import REPORT, Command, changing
 from smotelab.homework.record import RECORD
-from smotelab.homework.roster import Directory, Student, read_roster, some
+from smotelab.homework.roster import Directory, Student, read_roster, short_list
 from smotelab.homework.sets import SETS
 from smotelab.homework.tables import counted
-from smotelab.homework.variants import Dealer
+from smotelab.homework.variants import VariantDrawer
 
 _SOURCE = "assign"
 _OUTPUTS = [
@@ -35,50 +35,52 @@ _OUTPUTS = [
 def assign(
     names: Sequence[str], roster: Path, folder: Path, *, title: str | None = None
 ) -> str:
-    """Returns what to tell the user."""
+    """Create or update the assignment in `folder`, and return a summary to print."""
     listed, was_there = read_roster(roster), folder.exists()
     try:
-        with changing(folder, may_be_new=True) as run:
-            run.hands_out, assignment = True, run.assignment
+        with changing(folder, may_be_new=True) as command:
+            command.hands_out, assignment = True, command.assignment
             if is_new := not assignment.events:
                 _begin(assignment, names)
             else:
                 _refuse_other_homework(assignment, names)
             if title and title != assignment.title:
-                assignment.note(_SOURCE, "title", title=title)
+                assignment.log(_SOURCE, "title", title=title)
                 if not is_new:
-                    run.told.append("Every handout now has the new title.")
+                    command.messages.append("Every handout now has the new title.")
             added, unlisted = _enrol(assignment, listed)
     except ValueError:
         _tidy_up(folder, was_there)
         raise
-    return _summary(run, is_new, listed, added, unlisted)
+    return _summary(command, is_new, listed, added, unlisted)
 
 
 def _summary(
-    run: Run,
+    command: Command,
     is_new: bool,
     listed: Sequence[Student],
     added: list[str],
     unlisted: list[str],
 ) -> str:
-    assignment, folder = run.assignment, run.assignment.folder
+    assignment, folder = command.assignment, command.assignment.folder
     questions = counted(len(assignment.items), "exercise")
     lines = [
         f"{assignment.title}: {questions}, {counted(assignment.out_of, 'point')}, "
         f"{counted(len(assignment.students), 'student')}."
     ]
     if not is_new:
-        lines.append(f"New students: {some(added) or 'none'}.")
+        lines.append(f"New students: {short_list(added) or 'none'}.")
         lines.append("Everyone else keeps their numbers.")
     if unlisted:
-        lines.append(f"Not on this roster, and kept: {some(unlisted)}.")
-    if removed := [at.id for at in listed if assignment.standings[at.id].is_removed]:
-        lines.append(f"On this roster, but still removed: {some(removed)}.")
+        lines.append(f"Not on this roster, and kept: {short_list(unlisted)}.")
+    if removed := [
+        student.id for student in listed if assignment.standings[student.id].is_removed
+    ]:
+        lines.append(f"On this roster, but still removed: {short_list(removed)}.")
     return "\n".join(
         [
             *lines,
-            *run.told,
+            *command.messages,
             f"Post {folder / handout.class_file_name(assignment)}, with the text of "
             f"{folder / handout.MESSAGE}.",
             f"Or give each student their own file from {folder / 'handouts'}. The rest "
@@ -88,7 +90,7 @@ def _summary(
 
 
 def _tidy_up(folder: Path, was_there: bool) -> None:
-    """A first run that is refused should leave nothing behind."""
+    """Remove the empty record and folder that a refused first run has created."""
     with suppress(OSError):
         if not (folder / RECORD).stat().st_size:
             (folder / RECORD).unlink()
@@ -101,9 +103,10 @@ def _begin(assignment: Assignment, names: Sequence[str]) -> None:
     for name in _OUTPUTS:
         if (folder / name).is_file() or any((folder / name).glob("*")):
             raise ValueError(f"{folder} already holds {name}. Choose another --out.")
-    # So that this week's handout does not replace last week's among a student's files.
+    # Handouts start with the folder's name, so that a student's download of this week's
+    # does not overwrite last week's.
     prefix = re.sub(r"[\W_]+", "-", folder.resolve().name)[:30].strip("-") or "homework"
-    assignment.note(
+    assignment.log(
         _SOURCE,
         "set",
         secret=secrets.token_hex(32),
@@ -112,9 +115,9 @@ def _begin(assignment: Assignment, names: Sequence[str]) -> None:
     )
     titles = [SETS[name].title for name in names if name in SETS]
     title = f"Homework: {titles[0]}" if len(titles) == 1 else "Homework"
-    assignment.note(_SOURCE, "title", title=title)
+    assignment.log(_SOURCE, "title", title=title)
     for item in items:
-        assignment.note(
+        assignment.log(
             _SOURCE, "question", "", item.name, **_question(assignment, item)
         )
     for file in dict.fromkeys(item.file for item in items if item.file):
@@ -134,11 +137,13 @@ def _question(assignment: Assignment, item: Item) -> dict:
 
 
 def _refuse_other_homework(assignment: Assignment, names: Sequence[str]) -> None:
-    # The same words mean the same homework, even if an upgrade has changed a set.
+    # The same names count as the same homework, even if an upgrade has changed a set.
     if list(names) == assignment.names:
         return
     asked = [(item.name, item.points) for item in choose(names)]
-    if asked != [(name, at["points"]) for name, at in assignment.questions.items()]:
+    if asked != [
+        (name, question["points"]) for name, question in assignment.questions.items()
+    ]:
         raise ValueError(
             f"{assignment.folder} holds other homework: {' '.join(assignment.names)}. "
             "Give those names to add students to it, or choose another --out. To drop "
@@ -149,7 +154,7 @@ def _refuse_other_homework(assignment: Assignment, names: Sequence[str]) -> None
 def _enrol(
     assignment: Assignment, listed: Sequence[Student]
 ) -> tuple[list[str], list[str]]:
-    """Bring the class up to date. Gives the ids that are new, and those not listed."""
+    """Apply the roster. Return the new ids, and the known ids that it lacks."""
     directory, added = Directory(assignment.everyone.values()), []
     unlisted, exact = dict(assignment.everyone), {student.id for student in listed}
     for student in listed:
@@ -166,14 +171,14 @@ def _enrol(
             added.append(student)
         if student != old:
             fields = {"name": student.name, "aliases": student.aliases}
-            assignment.note(_SOURCE, "student", student.id, **fields)
-    dealer = Dealer(assignment)
+            assignment.log(_SOURCE, "student", student.id, **fields)
+    drawer = VariantDrawer(assignment)
     for student in tqdm(added, unit="student", disable=None, leave=False):
         if (old := directory.by_id(student.id)) and old.id in unlisted:
             raise ValueError(
                 f"The roster has {student.id} where it had {old.id}. Did a spreadsheet "
                 "drop leading zeros? Format the column as text, or list both."
             )
-        assignment.note(_SOURCE, "variants", student.id, **dealer.deal(student))
+        assignment.log(_SOURCE, "variants", student.id, **drawer.draw_for(student))
     kept = [student.id for student in assignment.students if student.id in unlisted]
     return [student.id for student in added], kept

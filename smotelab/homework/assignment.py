@@ -1,4 +1,4 @@
-"""An assignment as its record leaves it: what was set, and each student's standing."""
+"""The current state of an assignment, rebuilt by replaying its record's events."""
 
 import hmac
 import json
@@ -16,7 +16,7 @@ from typing import Any
 from smotelab.homework.catalogue import Item, course_items, private_items
 from smotelab.homework.lateness import Policy
 from smotelab.homework.migration import MANIFEST, migrate
-from smotelab.homework.record import RECORD, Event, Record, open_record
+from smotelab.homework.record import RECORD, Record, RecordEvent, open_record
 from smotelab.homework.results import Attempt, Override, Result, Standing, Upload
 from smotelab.homework.roster import Student
 
@@ -36,20 +36,22 @@ class TableHistory:
 
 
 class Assignment:
-    """Change it only through `note`, so that the record always gives the same again."""
+    """Change it only through `log`, so that replaying the record gives this state."""
 
     def __init__(self, folder: Path, record: Record) -> None:
         self.folder, self.record = folder, record
-        self.events: list[Event] = []
+        self.events: list[RecordEvent] = []
         self.title = self.secret = self.file_prefix = ""
-        self.names: list[str] = []  # as typed
+        self.names: list[str] = []  # the sets, exercises and files given to `assign`
         self.questions: dict[str, dict[str, Any]] = {}  # as they were set
         self.points: dict[str, float] = {}  # 0 for a question that was dropped
         self.credits: dict[tuple[str, str], float] = {}  # by exercise and mistake
-        self.rekeyed: dict[str, int] = {}  # by exercise, the id of that event
+        self.rekeyed: dict[
+            str, int
+        ] = {}  # by exercise: the event that last changed its key
         self.sources: dict[str, list[str]] = defaultdict(list)  # each file's versions
         self.policy: Policy | None = None
-        self.everyone: dict[str, Student] = {}  # those removed too
+        self.everyone: dict[str, Student] = {}  # includes removed students
         self.standings: dict[str, Standing] = defaultdict(Standing)
         self.attempts: dict[int, Attempt] = {}
         self.tables: dict[str, TableHistory] = defaultdict(TableHistory)  # by file name
@@ -63,12 +65,12 @@ class Assignment:
 
     @classmethod
     def load(cls, folder: Path) -> "Assignment":
-        """The assignment as it is now, to read."""
+        """Load an assignment for reading only."""
         with opened(folder) as assignment:
             assignment.items  # noqa: B018  # loaded while the record is open
             return assignment
 
-    def note(
+    def log(
         self,
         source: str,
         kind: str,
@@ -76,7 +78,8 @@ class Assignment:
         exercise: str = "",
         /,
         **value: Any,
-    ) -> Event:
+    ) -> RecordEvent:
+        """Add an event to the record and apply it. `_apply` lists the kinds."""
         event = self.record.add(source, kind, student, exercise, value)
         self._apply(event)
         return event
@@ -85,9 +88,9 @@ class Assignment:
         """Copy a file of private exercises into the record, in case it is lost."""
         name = sha256(content).hexdigest()
         self.record.keep(name, content)
-        self.note(source, "source", file=file, content=name)
+        self.log(source, "source", file=file, content=name)
 
-    def _apply(self, event: Event) -> None:
+    def _apply(self, event: RecordEvent) -> None:
         self.events.append(event)
         value, name = event.value, event.exercise
         match event.kind:
@@ -128,7 +131,7 @@ class Assignment:
         if event.kind in ("question", "points", "source"):
             vars(self).pop("items", None)
 
-    def _apply_to(self, standing: Standing, event: Event) -> None:
+    def _apply_to(self, standing: Standing, event: RecordEvent) -> None:
         value, name = event.value, event.exercise
         match event.kind:
             case "attempt":
@@ -186,7 +189,7 @@ class Assignment:
 
     @cached_property
     def items(self) -> list[Item]:
-        """Today's definitions of the questions, if they still mean the same."""
+        """The questions' current definitions. Fails if one has changed its meaning."""
         course = course_items()
 
         @cache
@@ -227,7 +230,7 @@ class Assignment:
         return sum(self.points.values())
 
     def worth(self, part: str) -> float:
-        """Of a question, or else of the whole homework."""
+        """The points of a question or, for any other `part`, of the whole homework."""
         return self.points.get(part, self.out_of)
 
     def variants(self, student: Student) -> Variants:
@@ -240,7 +243,7 @@ class Assignment:
         return int.from_bytes(self._digest("seed", *words)[:7])
 
     def code(self, student: Student) -> str:
-        """What a handout shows, so that its owner is found however it is edited."""
+        """The code printed in a handout, which identifies its owner."""
         return "HW-" + self._digest("code", student.id)[:6].hex("-", 2).upper()
 
     def handout_name(self, student: Student) -> str:
@@ -250,7 +253,7 @@ class Assignment:
         return Path(os.path.normpath(self.folder.resolve() / file))
 
     def name_for(self, file: Path) -> str:
-        """A path that still leads to `file` if it and the folder move together."""
+        """The path of `file` relative to the folder, so both can be moved together."""
         folder = self.folder.resolve()
         if file.anchor != folder.anchor:
             return file.as_posix()
@@ -259,7 +262,7 @@ class Assignment:
 
 @contextmanager
 def opened(folder: Path, *, may_be_new: bool = False) -> Iterator[Assignment]:
-    """Hold the folder for one command. `publishing.changing` saves what it changes."""
+    """Open and lock the folder. To save changes, use `publishing.changing` instead."""
     not_ours = ValueError(
         f"{folder} is not an assignment folder. Give the folder that "
         "`smotelab assign --out` wrote."

@@ -10,12 +10,12 @@ from smotelab.checking import Choice
 from smotelab.homework.assignment import Assignment
 from smotelab.homework.grades import grade_with
 from smotelab.homework.intake import cells_of
-from smotelab.homework.layout import Layout
 from smotelab.homework.results import Attempt, Doubt, Result
 from smotelab.homework.running.journal import RunLog
 from smotelab.homework.running.runner import Runner
 from smotelab.homework.scoring import Scorer
-from smotelab.homework.tables import spell_points
+from smotelab.homework.submitted_notebook import SubmittedNotebook
+from smotelab.homework.tables import format_points
 
 _OTHER_HANDOUT = "You answered another student's question. This is marked on your own."
 
@@ -48,9 +48,12 @@ def run_all(
     workers: int,
     seconds: float,
 ) -> None:
-    """Threads wait on the runs, and this one scores. Few notebooks are held at once."""
+    """Run the notebooks in worker threads, and score each in this thread.
+
+    Only twice as many notebooks as workers are loaded at a time, to limit memory.
+    """
     scorer, queue = Scorer(assignment), list(attempts)[::-1]
-    running: dict[Future, tuple[Attempt, Layout]] = {}
+    running: dict[Future, tuple[Attempt, SubmittedNotebook]] = {}
     bar = tqdm(
         total=len(queue), unit="notebook", desc="Grading", leave=False, disable=None
     )
@@ -60,18 +63,18 @@ def run_all(
                 while queue and len(running) < 2 * workers:
                     attempt = queue.pop()
                     owner = assignment.everyone[attempt.owner or attempt.student]
-                    layout = Layout(
+                    notebook = SubmittedNotebook(
                         assignment, owner, cells_of(assignment, attempt) or []
                     )
-                    job = scorer.job(assignment.everyone[attempt.student], layout)
-                    running[pool.submit(runner.run, job)] = attempt, layout
+                    job = scorer.job(assignment.everyone[attempt.student], notebook)
+                    running[pool.submit(runner.run, job)] = attempt, notebook
                 # Without a timeout, Windows would not notice Ctrl-C.
                 for future in wait(running, 1, FIRST_COMPLETED).done:
-                    attempt, layout = running.pop(future)
+                    attempt, notebook = running.pop(future)
                     run_log = future.result()
-                    result = _result(assignment, scorer, attempt, layout, run_log)
+                    result = _result(assignment, scorer, attempt, notebook, run_log)
                     result.stopped_after = seconds if run_log.ran_out_of_time else 0
-                    _note(assignment, attempt, result)
+                    _log_result(assignment, attempt, result)
                     bar.update()
         finally:
             runner.stop()
@@ -81,35 +84,37 @@ def _result(
     assignment: Assignment,
     scorer: Scorer,
     attempt: Attempt,
-    layout: Layout,
+    notebook: SubmittedNotebook,
     run_log: RunLog,
 ) -> Result:
     student = assignment.everyone[attempt.student]
-    result = scorer.result(assignment.variants(student), layout, run_log)
+    result = scorer.result(assignment.variants(student), notebook, run_log)
     if not attempt.owner or not result.finished:
         return result
-    # It may be an honest mix-up, so say what else it could earn.
+    # This is another student's handout. That may be an accident, so tell the instructor
+    # what it would earn on that handout's numbers.
     numbers = assignment.variants(assignment.everyone[attempt.owner])
-    other = scorer.result(numbers, layout, run_log)
+    other = scorer.result(numbers, notebook, run_log)
     total = grade_with(assignment, student, replace(attempt, result=other)).sum
     result.doubts.append(
-        Doubt(f"On that handout's numbers it would earn {spell_points(total)}.")
+        Doubt(f"On that handout's numbers it would earn {format_points(total)}.")
     )
     for item in assignment.items:
         verdict = result.verdicts[item.name]
         if numbers[item.name] != assignment.variants(student)[item.name]:
-            # A mistake that it matches by chance is not one that anybody made.
+            # With other numbers, a match with a known mistake is only chance.
             if verdict.status == "incorrect":
                 result.verdicts[item.name] = replace(
                     verdict, message=_OTHER_HANDOUT, mistake=None
                 )
             if isinstance(item.exercise, Choice) and item.name in result.answers:
+                # Keep "B" from "B. Its text", since their B was another option.
                 result.answers[item.name] = result.answers[item.name].partition(".")[0]
     return result
 
 
-def _note(assignment: Assignment, attempt: Attempt, new: Result) -> None:
-    """In a second run, a mark may fall only where the instructor changed the key."""
+def _log_result(assignment: Assignment, attempt: Attempt, new: Result) -> None:
+    """Record a result. On a second run, a mark can fall only if its key changed."""
     old = attempt.result
     if old and old.finished:
         rekeyed = {
@@ -128,7 +133,7 @@ def _note(assignment: Assignment, attempt: Attempt, new: Result) -> None:
                 new.answers.pop(name, None)
                 if name in old.answers:
                     new.answers[name] = old.answers[name]
-    assignment.note(
+    assignment.log(
         "grade",
         "result",
         attempt.student,

@@ -36,7 +36,7 @@ _PROJECT_POINTS = 10  # as many as its memo
 
 @dataclass(frozen=True)
 class Item:
-    """An exercise as it is set."""
+    """An exercise in an assignment, with its points."""
 
     exercise: Exercise
     workbook: Workbook | None  # says which lesson to reread
@@ -67,7 +67,7 @@ def private_items(file: Path, source: bytes | None = None) -> dict[str, Item]:
     items: dict[str, Item] = {}
     for exercise, workbook in _definitions(list(vars(_execute(file, source)).values())):
         if EXERCISES.get(exercise.name) is exercise:
-            continue  # imported to build on
+            continue  # a course exercise that the file has imported
         known = items.get(exercise.name)
         if known and known.exercise is not exercise:
             raise ValueError(f"{file} has two exercises named {exercise.name!r}.")
@@ -84,17 +84,19 @@ def private_items(file: Path, source: bytes | None = None) -> dict[str, Item]:
 
 
 def _execute(file: Path, source: bytes) -> ModuleType:
-    # Not imported, since that would leave the solutions in a __pycache__ as well.
+    # Importing the file would leave a copy of the solutions in __pycache__.
     module = sys.modules[PRIVATE_MODULE] = ModuleType(PRIVATE_MODULE)
     module.__file__ = where = f"<{file.name} {crc32(source):08x}>"
-    # `inspect` shows a solution's code from this, whatever the file holds by now.
+    # Make `inspect.getsource` read this text, even if the file has changed since.
     lines = decode_source(source).splitlines(keepends=True)
     linecache.cache[where] = (len(source), None, lines, where)
     try:
         exec(compile(source, where, "exec"), vars(module))
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
-        lines = [f", line {at.lineno}" for at in frames if at.filename == where]
+        lines = [
+            f", line {frame.lineno}" for frame in frames if frame.filename == where
+        ]
         problem = f"{type(error).__name__}: {error}"
         raise ValueError(f"{file}{''.join(lines[-1:])}: {problem}") from error
     return module
@@ -113,7 +115,9 @@ def _definitions(values: Sequence[Any]) -> Iterator[tuple[Exercise, Workbook | N
         elif isinstance(value, Workbook):
             yield from ((exercise, value) for exercise in value.questions)
         elif isinstance(value, list | tuple):
-            yield from ((at, None) for at in value if isinstance(at, Exercise))
+            yield from (
+                (member, None) for member in value if isinstance(member, Exercise)
+            )
 
 
 def choose(names: Sequence[str]) -> list[Item]:
@@ -188,8 +192,8 @@ def _refuse_clashes(items: Sequence[Item]) -> None:
                 )
 
 
-def listing() -> str:
-    """What can be set, as text."""
+def describe_catalogue() -> str:
+    """The text of `smotelab assign --list`."""
     lines = ["Sets, each estimated at 60 to 90 minutes, and the project at 150:"]
     for name, ready in SETS.items():
         lessons = "lessons" if " to " in ready.lessons else "lesson"

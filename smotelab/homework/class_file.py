@@ -1,7 +1,7 @@
 """One notebook for the whole class, from which each student takes their own handout.
 
-It holds every handout without its owner's id or name, each under a slow hash of the id.
-So it lists no ids, and can still tell a student that theirs is mistyped.
+It holds every handout, without its owner's id or name. Each is stored under a slow hash
+of the id. So the file lists no ids, but can tell a student that theirs is mistyped.
 """
 
 import html
@@ -21,7 +21,7 @@ from smotelab.saving import write_whole
 
 FORMAT = 1
 OWNER = "OWNER-OF-THIS-COPY"  # in a packed handout, where the id goes
-_WINDOW = 2**15  # the most that zlib can share between two texts
+_WINDOW = 2**15  # the largest shared dictionary that zlib can use
 
 
 def hashed_id(typed: str, salt: str) -> str:
@@ -32,8 +32,8 @@ def hashed_id(typed: str, salt: str) -> str:
 def pack(
     salt: str, file_prefix: str, handouts: Sequence[tuple[Sequence[str], bytes]]
 ) -> str:
-    """Each handout comes with the hashed ids that open it."""
-    ordered = sorted(handouts)  # by hash, so that the order says nothing
+    """Compress the handouts into one text. Each comes with its hashed ids."""
+    ordered = sorted(handouts)  # by hash, to hide the roster's order
     shared, packed = ordered[0][1][-_WINDOW:], []
     for _, content in ordered:
         packer = zlib.compressobj(zdict=shared)

@@ -1,7 +1,9 @@
-"""Tell what the instructor typed into a table from what we wrote in it.
+"""Find the cells that the instructor has edited in a CSV file that we wrote.
 
-A spreadsheet can stay open while grades change. So everything that we write carries a
-version, and the record keeps what each version said.
+Comparing with the current marks is not enough, because a spreadsheet can stay open
+while they change. For example, we write a 5, a late file raises it to 8, and the
+instructor then saves the old copy. That 5 is not an edit. So each row carries a
+version, and is compared with what we wrote under that version.
 """
 
 import json
@@ -11,19 +13,19 @@ from typing import Any
 from zlib import crc32
 
 from smotelab.homework.assignment import Assignment
-from smotelab.homework.tables import Row, cell
+from smotelab.homework.tables import CsvRow, cell
 
 VERSION = "version"
-_MOST_REFUSALS = 20
+_MOST_ERRORS = 20
 
 
-def version_of(content: Any) -> str:
-    """It starts with a letter, so that a spreadsheet keeps it as text."""
+def _row_version(content: Any) -> str:
+    """A row's checksum. The "v" stops a spreadsheet from reading it as a number."""
     return f"v{crc32(json.dumps(content, sort_keys=True).encode()):08x}"
 
 
 class Versions:
-    """What each row of one table has said, oldest first."""
+    """Reads and adds to the history of one table's rows."""
 
     def __init__(self, assignment: Assignment, table: str) -> None:
         self._assignment, self._table = assignment, table
@@ -34,19 +36,19 @@ class Versions:
         return self._rows[key]
 
     def show(self, key: str, row: Any, student: str = "") -> str:
-        """Note that `row` is being written, and give its version."""
+        """Record that `row` is being written to the file, and return its version."""
         if self._rows[key][-1:] != [row]:
-            self._assignment.note(
+            self._assignment.log(
                 "", "shown", student, table=self._table, key=key, row=row
             )
-        return version_of(row)
+        return _row_version(row)
 
     def written(self, key: str, version: str) -> Any:
-        """What was written under `version` or, with none, written last."""
+        """The row as written under `version`. With no version, as last written."""
         if not version:
             return self._on_disk.get(key, {})
         for row in reversed(self._rows[key]):
-            if version_of(row) == version.lower():
+            if _row_version(row) == version.lower():
                 return row
         raise ValueError(
             f"its version, {version}, was not written in this folder. If it is "
@@ -54,9 +56,13 @@ class Versions:
         )
 
     def edits(
-        self, key: str, typed: Row, now: Row, read: Callable[[str, str], str]
-    ) -> Row:
-        """The changed cells of `typed`, as `read(column, text)` spells them."""
+        self, key: str, typed: CsvRow, now: CsvRow, read: Callable[[str, str], str]
+    ) -> CsvRow:
+        """The cells of `typed` that were edited, each normalised by `read`.
+
+        `now` is the row as we would write it today. An edit to a cell that has also
+        changed in the record raises ValueError.
+        """
         version = cell(typed, VERSION)
         before, edits = self.written(key, version), {}
         for column, text in typed.items():
@@ -82,8 +88,8 @@ class Versions:
         return edits
 
 
-class Refusals:
-    """Collects what is wrong, row by row, so that one run names all of it."""
+class RowErrors:
+    """Collects the errors of all rows, so that one run can report them together."""
 
     def __init__(self) -> None:
         self._lines: list[str] = []
@@ -99,8 +105,8 @@ class Refusals:
 
     def raise_any(self) -> None:
         if lines := self._lines:
-            more = len(lines) - _MOST_REFUSALS
-            shown = lines[:_MOST_REFUSALS]
+            more = len(lines) - _MOST_ERRORS
+            shown = lines[:_MOST_ERRORS]
             if more > 0:
                 shown.append(f"  and {more:,} more.")
             raise ValueError(

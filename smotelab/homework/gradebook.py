@@ -3,39 +3,39 @@
 from collections.abc import Iterator, Sequence
 
 from smotelab.homework.assignment import Assignment
-from smotelab.homework.editing import VERSION, Refusals, Versions
+from smotelab.homework.editing import VERSION, RowErrors, Versions
 from smotelab.homework.grades import Grade, grade_of
 from smotelab.homework.overrides import (
     NO_MARK,
+    normalise_mark,
     refuse_impossible,
-    spelled_mark,
     student_named,
 )
 from smotelab.homework.results import ADJUSTMENT, TOTAL
 from smotelab.homework.roster import Directory, Student
 from smotelab.homework.tables import (
-    Row,
+    CsvRow,
     cell,
     column_named,
     for_a_spreadsheet,
+    format_points,
     read_numbered,
-    spell_points,
-    unguarded,
+    unescape_formula,
 )
 
 GRADES = "grades.csv"
 EXCUSED = "EX"  # as Canvas writes it
 _PENALTY = "late_penalty"
-_WORKED_OUT = ["student", "status", "out_of", "name"]
+_READ_ONLY = ["student", "status", "out_of", "name"]
 
 
-def _row(grade: Grade) -> Row:
-    """The cells in which a change means something."""
+def _row(grade: Grade) -> CsvRow:
+    """The cells of a student's row whose edits we read."""
     adjustment = grade.override(ADJUSTMENT)
     numbers = {TOTAL: grade.total} | grade.points
     numbers[ADJUSTMENT] = adjustment.points if adjustment else None
     numbers[_PENALTY] = grade.penalty or None
-    cells = grade.standing.columns | {k: spell_points(v) for k, v in numbers.items()}
+    cells = grade.standing.columns | {k: format_points(v) for k, v in numbers.items()}
     return {column: text for column, text in cells.items() if text}
 
 
@@ -48,7 +48,7 @@ def grades_csv(assignment: Assignment, grades: Sequence[Grade]) -> bytes:
             | {
                 "student": student.id,
                 "status": grade.status,
-                "out_of": spell_points(assignment.out_of),
+                "out_of": format_points(assignment.out_of),
                 "name": student.name,
                 VERSION: versions.show(student.id, row, student.id),
             }
@@ -56,31 +56,32 @@ def grades_csv(assignment: Assignment, grades: Sequence[Grade]) -> bytes:
     questions = [name for name, points in assignment.points.items() if points]
     own = dict.fromkeys(name for grade in grades for name in grade.standing.columns)
     used = [
-        at
-        for at in [_PENALTY, ADJUSTMENT, "name", *own]
-        if any(r.get(at) for r in rows)
+        column
+        for column in [_PENALTY, ADJUSTMENT, "name", *own]
+        if any(r.get(column) for r in rows)
     ]
     columns = ["student", "status", TOTAL, "out_of", *questions, *used, VERSION]
     return for_a_spreadsheet(columns, rows)
 
 
 def edits_in_grades(
-    assignment: Assignment, refusals: Refusals
-) -> Iterator[tuple[int, Student, Row]]:
+    assignment: Assignment, row_errors: RowErrors
+) -> Iterator[tuple[int, Student, CsvRow]]:
     """For each row that was changed: its number, its student and the changed cells."""
     columns, numbered = read_numbered(assignment.folder / GRADES)
     if not column_named(columns, "student"):
         raise ValueError(f"{assignment.folder / GRADES} has no `student` column.")
-    known = [*_mark_columns(assignment), *_WORKED_OUT, VERSION]
+    known = [*_mark_columns(assignment), *_READ_ONLY, VERSION]
     our_names = {column_named(columns, name): name for name in known}
     directory = Directory(assignment.everyone.values())
     for number, row in numbered.items():
         if not cell(row, "student"):
             continue  # such as a row of averages
-        with refusals.row(GRADES, number, cell(row, "student")):
+        with row_errors.row(GRADES, number, cell(row, "student")):
             student = student_named(directory, cell(row, "student"))
             typed = {
-                our_names.get(name, name): unguarded(text) for name, text in row.items()
+                our_names.get(name, name): unescape_formula(text)
+                for name, text in row.items()
             }
             if edits := _edits_in_row(assignment, student, typed):
                 yield number, student, edits
@@ -90,18 +91,18 @@ def _mark_columns(assignment: Assignment) -> list[str]:
     return [*assignment.points, TOTAL, ADJUSTMENT, _PENALTY]
 
 
-def _edits_in_row(assignment: Assignment, student: Student, typed: Row) -> Row:
+def _edits_in_row(assignment: Assignment, student: Student, typed: CsvRow) -> CsvRow:
     marks, versions = _mark_columns(assignment), Versions(assignment, GRADES)
 
     def read(column: str, text: str) -> str:
         if column == TOTAL and text.upper() == EXCUSED:
             return EXCUSED
-        return spelled_mark(column, text) if column in marks else text
+        return normalise_mark(column, text) if column in marks else text
 
     # If the instructor deleted a column that they had added, its cells count as empty.
     written = versions.written(student.id, cell(typed, VERSION))
     typed = {name: "" for name in written if name not in marks} | typed
-    editable = {name: text for name, text in typed.items() if name not in _WORKED_OUT}
+    editable = {name: text for name, text in typed.items() if name not in _READ_ONLY}
     grade = grade_of(assignment, student)
     edits = versions.edits(student.id, editable, _row(grade), read)
     if _PENALTY in edits:
@@ -118,9 +119,13 @@ def _edits_in_row(assignment: Assignment, student: Student, typed: Row) -> Row:
 
 
 def _drop_a_total_that_only_adds_up(
-    assignment: Assignment, grade: Grade, edits: Row
+    assignment: Assignment, grade: Grade, edits: CsvRow
 ) -> None:
-    """A total that was brought into line with a changed mark should stay a sum."""
+    """Ignore an edited total that is just the sum of the edited marks.
+
+    Someone who raises a mark from 2 to 3 may also raise the total from 7 to 8. As an
+    override, that 8 would stay fixed when other marks change later.
+    """
     changed = edits.keys() & assignment.points
     if (
         changed

@@ -9,7 +9,7 @@ from hashlib import sha256
 from smotelab.checking import Verdict, Written
 from smotelab.homework.assignment import Assignment
 from smotelab.homework.catalogue import Item
-from smotelab.homework.lateness import Lateness, spell_time
+from smotelab.homework.lateness import Lateness, format_time
 from smotelab.homework.results import (
     ADJUSTMENT,
     TOTAL,
@@ -19,11 +19,11 @@ from smotelab.homework.results import (
     Standing,
 )
 from smotelab.homework.roster import Student
-from smotelab.homework.tables import spell_points
+from smotelab.homework.tables import format_points
 
 
 def answer_id(text: str) -> str:
-    """Marks belong to the words that were read, whichever attempt holds them."""
+    """A hash of a written answer, so that its marks carry over to a resubmission."""
     return sha256(text.encode(errors="replace")).hexdigest()[:10]
 
 
@@ -39,7 +39,7 @@ class Grade:
     sum: float | None = None  # the total, before any override of it
     total: float | None = None
     unmarked: list[str] = field(default_factory=list)  # written questions
-    reasons: list[str] = field(default_factory=list)  # for a person to look
+    reasons: list[str] = field(default_factory=list)  # why it needs a review
     status: str = ""
 
     @property
@@ -52,13 +52,13 @@ class Grade:
         return [attempt for attempt in self.standing.attempts if attempt.id > since]
 
     def override(self, part: str) -> Override | None:
-        """For a question, the adjustment or the total, unless it is only a note."""
+        """The override of a question, adjustment or total, if it sets a mark."""
         found = self.standing.overrides.get(part)
         return found if found and found.sets else None
 
 
 def scaled(override: Override, worth: float) -> float | None:
-    """An override keeps its share when a question is dropped or reweighted."""
+    """An override's points after reweighting: 1 of 2 becomes 2 of 4."""
     if override.points is None or not worth or not override.worth:
         return override.points
     return round(override.points * worth / override.worth, 2)
@@ -117,9 +117,10 @@ def grade_with(
 def grade_of(assignment: Assignment, student: Student) -> Grade:
     standing = assignment.standings[student.id]
 
-    def merit(grade: Grade) -> tuple:
+    def rank(grade: Grade) -> tuple:
         attempt = grade.attempt
-        # Of equals: a notebook that was worked in, their own, and then the latest.
+        # Break ties by preferring a notebook that was worked in, then the student's own
+        # handout, then the latest.
         return (
             -1 if grade.sum is None else grade.sum,
             bool(grade.result.verdicts) and not grade.result.untouched,
@@ -127,8 +128,11 @@ def grade_of(assignment: Assignment, student: Student) -> Grade:
             attempt.id if attempt else 0,
         )
 
-    options = [grade_with(assignment, student, at) for at in [None, *standing.attempts]]
-    grade = max(options, key=merit)
+    options = [
+        grade_with(assignment, student, attempt)
+        for attempt in [None, *standing.attempts]
+    ]
+    grade = max(options, key=rank)
     if standing.is_excused:
         grade.total, grade.status = None, "excused"
         return grade
@@ -137,7 +141,8 @@ def grade_of(assignment: Assignment, student: Student) -> Grade:
             name
             for name in grade.points
             if any(
-                name in at.result.answers and at.points[name] is None for at in options
+                name in option.result.answers and option.points[name] is None
+                for option in options
             )
             and not grade.override(name)
         ]
@@ -169,23 +174,27 @@ def _status(grade: Grade) -> str:
 
 
 def _reasons(assignment: Assignment, grade: Grade) -> list[str]:
-    """The doubts that no later decision of the instructor's has settled."""
-    reasons = _about(assignment, grade, grade.attempt) if grade.attempt else []
+    """The reasons for a review that no later override has settled."""
+    reasons = (
+        _reasons_for_attempt(assignment, grade, grade.attempt) if grade.attempt else []
+    )
     if (grade.sum or 0) < assignment.out_of:
-        # Had it been judged fairly, a later notebook might have been the best.
+        # A later notebook with a doubt might deserve more than the one that counts.
         for attempt in grade.later_attempts:
             if not (attempt.result and attempt.result.untouched) and (
                 not attempt.problem or ".ipynb" in attempt.path
             ):
-                found = _about(assignment, grade, attempt)
+                found = _reasons_for_attempt(assignment, grade, attempt)
                 reasons += [
-                    at if attempt.path in at else f"{attempt.path}: {at}"
-                    for at in found
+                    reason if attempt.path in reason else f"{attempt.path}: {reason}"
+                    for reason in found
                 ]
     return reasons + _hidden_by_overrides(assignment, grade)
 
 
-def _about(assignment: Assignment, grade: Grade, attempt: Attempt) -> list[str]:
+def _reasons_for_attempt(
+    assignment: Assignment, grade: Grade, attempt: Attempt
+) -> list[str]:
     overrides = grade.standing.overrides
     decided = {part: overrides[part].id for part in overrides if overrides[part].sets}
 
@@ -193,7 +202,8 @@ def _about(assignment: Assignment, grade: Grade, attempt: Attempt) -> list[str]:
         return max(decided.get(exercise, 0), decided.get(TOTAL, 0)) < since
 
     reasons = [*attempt.flags] if is_open(attempt.id) else []
-    # Whoever marks the questions of a PDF has seen that it is one.
+    # If the instructor has since marked a question by hand, they already know that the
+    # file is unreadable.
     if attempt.problem and all(is_open(attempt.id, name) for name in assignment.points):
         reasons.append(f"{attempt.path} {attempt.problem}.")
     if not attempt.result:
@@ -215,13 +225,13 @@ def _about(assignment: Assignment, grade: Grade, attempt: Attempt) -> list[str]:
     if attempt is grade.attempt and grade.lateness.is_unsure and is_open(attempt.id):
         reasons.append(
             f"{attempt.path} may be later than is counted: it was first seen at "
-            f"{spell_time(attempt.received)}. Say when it was handed in."
+            f"{format_time(attempt.received)}. Say when it was handed in."
         )
     return reasons
 
 
 def _hidden_by_overrides(assignment: Assignment, grade: Grade) -> list[str]:
-    """Marks that have changed under an override, which the instructor has not seen."""
+    """Warn of each override that is above the maximum, or hides a changed mark."""
     reasons = []
     for part, now in [*grade.earned.items(), (TOTAL, grade.sum)]:
         override = grade.override(part)
@@ -231,7 +241,7 @@ def _hidden_by_overrides(assignment: Assignment, grade: Grade) -> list[str]:
         kept = grade.points.get(part, grade.total) or 0
         if kept > worth:
             reasons.append(
-                f"Your {part} of {spell_points(kept)} is above {spell_points(worth)}."
+                f"Your {part} of {format_points(kept)} is above {format_points(worth)}."
             )
         then = override.replaced
         if then is not None and override.worth:
@@ -239,9 +249,9 @@ def _hidden_by_overrides(assignment: Assignment, grade: Grade) -> list[str]:
         has_changed = now is not None and (then is None or abs(now - then) > 0.011)
         if has_changed and now != kept and (part == TOTAL or (now or 0) > kept):
             reasons.append(
-                f"You set {part} to {spell_points(kept)} when it was "
-                f"{spell_points(then) or 'empty'}. Without that it would now be "
-                f"{spell_points(now)}. Yours stands."
+                f"You set {part} to {format_points(kept)} when it was "
+                f"{format_points(then) or 'empty'}. Without that it would now be "
+                f"{format_points(now)}. Yours stands."
             )
     return reasons
 

@@ -12,9 +12,9 @@ from smotelab.homework.gradebook import GRADES
 from smotelab.homework.history import printable
 from smotelab.homework.marking import sheet_name, written_questions
 from smotelab.homework.matching import match
-from smotelab.homework.publishing import REPORT, Run, changing
+from smotelab.homework.publishing import REPORT, Command, changing
 from smotelab.homework.results import Attempt
-from smotelab.homework.roster import Directory, some
+from smotelab.homework.roster import Directory, short_list
 from smotelab.homework.running import limits
 from smotelab.homework.running.runner import Runner
 from smotelab.homework.sheets import Sheet
@@ -38,32 +38,34 @@ def grade(
     regrade: bool = False,
     handed_in: datetime | None = None,
 ) -> str:
-    """Grade a folder or zip of notebooks, if one is given. Returns what to say."""
+    """Grade a folder or zip of notebooks, if given. Return a summary to print."""
     if column and not sheet:
         raise ValueError("--column names a column of the --sheet, so give that too.")
     if (fresh or handed_in) and not submissions:
         raise ValueError(
             "--fresh and --handed-in are about SUBMISSIONS, so give those too."
         )
-    with changing(folder) as run:
-        assignment = run.assignment
+    with changing(folder) as command:
+        assignment = command.assignment
         directory = Directory(assignment.everyone.values())
-        run.sheet = Sheet(sheet, column, directory) if sheet else None
-        run.told += keys.adopt_changed_files(assignment, _SOURCE, even_old=regrade)
+        command.sheet = Sheet(sheet, column, directory) if sheet else None
+        command.messages += keys.adopt_changed_files(
+            assignment, _SOURCE, even_old=regrade
+        )
         if regrade:
             keys.rekey(assignment, "grade --regrade", assignment.questions)
         last_known = assignment.events[-1].id
         attempts = _take_in(assignment, submissions, directory) if submissions else []
-        if run.sheet:
-            run.sheet.refuse_another_assignments(assignment)
-            _note_times_from(run.sheet, assignment, attempts)
+        if command.sheet:
+            command.sheet.refuse_other_assignment(assignment)
+            _log_times_from(command.sheet, assignment, attempts)
         if handed_in:
-            _note_time(assignment, attempts, handed_in, last_known)
+            _log_time(assignment, attempts, handed_in, last_known)
         if fresh:
             _keep_only(assignment, attempts)
         inputs = [path for path in (submissions, sheet) if path]
         _grade_waiting(assignment, inputs, sandbox, seconds, workers)
-    return summary(run)
+    return summary(command)
 
 
 def _take_in(
@@ -95,18 +97,25 @@ def _grade_waiting(
             batch.run_all(assignment, waiting, runner, workers, seconds)
 
 
-def _note_times_from(
+def _log_times_from(
     sheet: Sheet, assignment: Assignment, download: Sequence[Attempt]
 ) -> None:
-    """Moodle dates a student's last submission: this download's, or our latest."""
+    """Record Moodle's submission times.
+
+    Moodle gives one time for each student: that of their last submission. It is applied
+    to the file in this download, and to their latest file in the record.
+    """
     latest = [
-        attempt for at in assignment.standings.values() for attempt in at.attempts[-1:]
+        attempt
+        for standing in assignment.standings.values()
+        for attempt in standing.attempts[-1:]
     ]
     for attempt in [*download, *latest]:
         time = sheet.handed_in(attempt)
-        # A time after we got the file is that of one that we have not seen yet.
+        # A time after we received this file belongs to a newer file that we have not
+        # seen.
         if time and not attempt.handed_in and time <= attempt.received:
-            assignment.note(
+            assignment.log(
                 "the worksheet",
                 "handed-in",
                 attempt.student,
@@ -115,17 +124,17 @@ def _note_times_from(
             )
 
 
-def _note_time(
+def _log_time(
     assignment: Assignment, download: Sequence[Attempt], time: datetime, last_known: int
 ) -> None:
-    """Date the new files. An earlier one may be cleared, but never made late."""
+    """Apply `--handed-in`. A file from an earlier run gets it only if it is on time."""
     is_on_time = assignment.policy and time <= assignment.policy.due
     for attempt in download:
         upload = attempt.upload
         is_known = attempt.handed_in or (upload and upload.late is False)
         if attempt.student and not is_known and (attempt.id > last_known or is_on_time):
             when = min(time, attempt.received).isoformat()
-            assignment.note(
+            assignment.log(
                 "grade --handed-in",
                 "handed-in",
                 attempt.student,
@@ -135,16 +144,21 @@ def _note_time(
 
 
 def _keep_only(assignment: Assignment, attempts: Sequence[Attempt]) -> None:
+    """Apply `--fresh`: withdraw all attempts except these."""
     wanted = {attempt.id for attempt in attempts}
     for student, standing in list(assignment.standings.items()):
-        for attempt in [at for at in standing.attempts if at.id not in wanted]:
-            assignment.note("grade --fresh", "withdraw", student, attempt=attempt.id)
-        for attempt in [at for at in standing.withdrawn if at.id in wanted]:
-            assignment.note("grade --fresh", "reinstate", student, attempt=attempt.id)
+        for attempt in [known for known in standing.attempts if known.id not in wanted]:
+            assignment.log("grade --fresh", "withdraw", student, attempt=attempt.id)
+        for attempt in [known for known in standing.withdrawn if known.id in wanted]:
+            assignment.log("grade --fresh", "reinstate", student, attempt=attempt.id)
 
 
-def summary(run: Run) -> str:
-    assignment, grades, folder = run.assignment, run.grades, run.assignment.folder
+def summary(command: Command) -> str:
+    assignment, grades, folder = (
+        command.assignment,
+        command.grades,
+        command.assignment.folder,
+    )
     lines = [
         f"{counted(len(grades), 'student')}: {pages.tally(grades)}.",
         f"Grades:    {folder / GRADES}",
@@ -152,7 +166,7 @@ def summary(run: Run) -> str:
         f"Report:    {folder / REPORT}",
     ]
     if doubtful := [grade.student.id for grade in grades if grade.reasons]:
-        lines.append(f"The report says why you should look at: {some(doubtful)}.")
+        lines.append(f"The report says why you should look at: {short_list(doubtful)}.")
     for exercise in written_questions(assignment):
         if count := sum(exercise.name in grade.unmarked for grade in grades):
             sheet = folder / sheet_name(exercise)
@@ -164,6 +178,6 @@ def summary(run: Run) -> str:
         lines.append(
             f"{other} is not read. Save your changes as CSV, over the original."
         )
-    if paths := [attempt.path for attempt in intake.strays(assignment)]:
-        lines.append(f"Files that match no student: {some(paths, 5)}.")
-    return "\n".join([*map(printable, lines), *run.told])
+    if paths := [attempt.path for attempt in intake.unmatched_files(assignment)]:
+        lines.append(f"Files that match no student: {short_list(paths, 5)}.")
+    return "\n".join([*map(printable, lines), *command.messages])

@@ -19,7 +19,7 @@ from smotelab.equal_names import name_key
 from smotelab.homework import class_file
 from smotelab.homework.assignment import Assignment
 from smotelab.homework.naming import as_markdown_text
-from smotelab.homework.record import Event
+from smotelab.homework.record import RecordEvent
 from smotelab.homework.roster import Student
 from smotelab.homework.running import limits
 from smotelab.homework.tables import counted
@@ -114,19 +114,19 @@ def class_file_name(assignment: Assignment) -> str:
 
 
 def _hashed_ids(assignment: Assignment, salt: str) -> dict[str, list[str]]:
-    """For each student: their id, and any login or address that is theirs alone."""
+    """Each student's hashed id, and any login or email that no one else shares."""
     spellings = {
         student.id: {name_key(student.id)}
         | {
-            name_key(student.aliases[at])
-            for at in ("login", "email")
-            if at in student.aliases
+            name_key(student.aliases[kind])
+            for kind in ("login", "email")
+            if kind in student.aliases
         }
         for student in assignment.students
     }
     times = Counter(typed for theirs in spellings.values() for typed in theirs)
     new = [typed for typed in times if not assignment.record.content(f"id {typed}")]
-    with ThreadPoolExecutor() as pool:  # the hash is slow on purpose, so it is kept
+    with ThreadPoolExecutor() as pool:  # the hash is slow by design, so store it
         hashes = pool.map(partial(class_file.hashed_id, salt=salt), new)
         for typed, hashed in zip(new, hashes, strict=True):
             assignment.record.keep(f"id {typed}", hashed.encode())
@@ -165,13 +165,13 @@ def _for_the_class(assignment: Assignment) -> bytes:
 
 
 def files(
-    assignment: Assignment, news: Sequence[Event], *, restore: bool
+    assignment: Assignment, new_events: Sequence[RecordEvent], *, restore: bool
 ) -> Iterator[tuple[str, bytes]]:
-    """Those that `news` has outdated and, to `restore` them, those that are missing."""
+    """The files that `new_events` change and, with `restore`, any that are missing."""
     concerned = {
-        at.student
-        for at in news
-        if at.kind in ("student", "title", "remove", "restore")
+        event.student
+        for event in new_events
+        if event.kind in ("student", "title", "remove", "restore")
     }
 
     def is_missing(name: str) -> bool:

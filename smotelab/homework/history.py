@@ -1,4 +1,4 @@
-"""Say what the record holds: why a total changed, and what happened before."""
+"""Describe the record's events: why a total changed, and `smotelab history`."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,44 +7,47 @@ from pathlib import Path
 
 from smotelab.homework.assignment import Assignment, opened
 from smotelab.homework.grades import Grade, grade_with
-from smotelab.homework.lateness import spell_time
+from smotelab.homework.lateness import format_time
 from smotelab.homework.overrides import student_named
-from smotelab.homework.record import Event
+from smotelab.homework.record import RecordEvent
 from smotelab.homework.roster import Directory, Student
-from smotelab.homework.tables import counted, spell_points
+from smotelab.homework.tables import counted, format_points
 
 _BOOKKEEPING = ("shown", "published")
 
 
 def printable(text: str) -> str:
-    """A student's file name must not be able to steer the instructor's terminal."""
-    return "".join(at if at.isprintable() else ascii(at)[1:-1] for at in text)
+    """Escape control characters, with which a file name could control the terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
-def unpublished(assignment: Assignment) -> list[Event]:
+def unpublished(assignment: Assignment) -> list[RecordEvent]:
     """What has happened to the class or a student since the files were last written."""
-    news: list[Event] = []
+    new_events: list[RecordEvent] = []
     for event in reversed(assignment.events):
         if event.kind == "published":
             break
-        is_about_a_stray = not event.student and "attempt" in (event.kind, *event.value)
-        if event.kind not in _BOOKKEEPING and not is_about_a_stray:
-            news.append(event)
-    return news[::-1]
+        is_unmatched_file = not event.student and "attempt" in (
+            event.kind,
+            *event.value,
+        )
+        if event.kind not in _BOOKKEEPING and not is_unmatched_file:
+            new_events.append(event)
+    return new_events[::-1]
 
 
-def describe(assignment: Assignment, event: Event) -> str:
-    """A phrase for an event that can change a total, or else nothing."""
+def _describe_event(assignment: Assignment, event: RecordEvent) -> str:
+    """A phrase for an event that can change a total, and "" for any other."""
     value, name = event.value, event.exercise
     file = assignment.attempts[value["attempt"]].path if "attempt" in value else ""
-    time = spell_time(datetime.fromisoformat(value["time"])) if "time" in value else ""
+    time = format_time(datetime.fromisoformat(value["time"])) if "time" in value else ""
     match event.kind:
         case "attempt":
             return f"new file {value['path']}"
         case "result" if value.get("again"):
             return f"{file} was graded again"
         case "override" if value["sets"]:
-            points = spell_points(value["points"]) or "none"
+            points = format_points(value["points"]) or "none"
             return f"{name} set to {points} in {event.source}"
         case "override":
             return f"only a note for {name} in {event.source}"
@@ -53,7 +56,7 @@ def describe(assignment: Assignment, event: Event) -> str:
         case "marking":
             return f"{name} was marked"
         case "points" if value["points"]:
-            return f"{name} is now worth {spell_points(value['points'])}"
+            return f"{name} is now worth {format_points(value['points'])}"
         case "points":
             return f"{name} was dropped"
         case "credit":
@@ -77,7 +80,7 @@ def describe(assignment: Assignment, event: Event) -> str:
 def changed_totals(assignment: Assignment, grades: Sequence[Grade]) -> dict[str, str]:
     before = assignment.published_totals
     now = dict.fromkeys(before, "") | {
-        at.student.id: spell_points(at.total) for at in grades
+        grade.student.id: format_points(grade.total) for grade in grades
     }
     return {
         student: total
@@ -95,7 +98,7 @@ def explain_totals(
         return []
     causes: dict[str, list[str]] = defaultdict(list)
     for event in unpublished(assignment):
-        causes[event.student] += filter(None, [describe(assignment, event)])
+        causes[event.student] += filter(None, [_describe_event(assignment, event)])
     by_id = {grade.student.id: grade for grade in grades}
     lines = ["Totals that changed:"]
     for student, total in changed.items():
@@ -115,31 +118,31 @@ def other_remarks(
     """Mention a new maximum, and each new file that did not raise a mark."""
     if not any(assignment.published_totals.values()):
         return []
-    news = unpublished(assignment)
+    new_events = unpublished(assignment)
     lines = [] if changed else ["No total changed."]
-    if any(event.kind == "points" for event in news):
+    if any(event.kind == "points" for event in new_events):
         lines.append(
-            f"Everyone's total is now out of {spell_points(assignment.out_of)}."
+            f"Everyone's total is now out of {format_points(assignment.out_of)}."
         )
-    new_files = {event.id for event in news if event.kind == "attempt"}
+    new_files = {event.id for event in new_events if event.kind == "attempt"}
     for grade in grades:
         for attempt in grade.later_attempts:
             if attempt.id in new_files:
-                what = _outcome(assignment, grade.student, attempt.id)
+                what = _what_it_earns(assignment, grade.student, attempt.id)
                 lines.append(
                     f"{grade.student.label} keeps their mark: {attempt.path} {what}."
                 )
     return list(map(printable, lines))
 
 
-def _outcome(assignment: Assignment, student: Student, attempt_id: int) -> str:
+def _what_it_earns(assignment: Assignment, student: Student, attempt_id: int) -> str:
     attempt = assignment.attempts[attempt_id]
     if attempt.problem:
         return attempt.problem
     if attempt.result and attempt.result.untouched:
         return "is the untouched handout"
     total = grade_with(assignment, student, attempt).sum
-    return "did not finish" if total is None else f"earns {spell_points(total)}"
+    return "did not finish" if total is None else f"earns {format_points(total)}"
 
 
 def history(folder: Path, student_id: str | None = None) -> str:
@@ -149,7 +152,7 @@ def history(folder: Path, student_id: str | None = None) -> str:
         wanted = student_id and student_named(directory, student_id).id
         lines = []
         for event in assignment.events:
-            what = describe(assignment, event) or (
+            what = _describe_event(assignment, event) or (
                 "reviewed" if event.kind == "reviewed" else ""
             )
             if not what or (wanted and event.student not in (wanted, "")):
@@ -157,9 +160,9 @@ def history(folder: Path, student_id: str | None = None) -> str:
             if event.kind == "attempt":
                 what += f" from {event.source}"
                 if student := assignment.everyone.get(event.student):
-                    what += f", which {_outcome(assignment, student, event.id)}"
+                    what += f", which {_what_it_earns(assignment, student, event.id)}"
                 elif wanted:
                     continue
-            time = spell_time(datetime.fromisoformat(event.time))
+            time = format_time(datetime.fromisoformat(event.time))
             lines.append(printable(f"{time}  {event.student or '-'}  {what}"))
         return "\n".join(lines) or "Nothing has been handed in or decided yet."

@@ -9,17 +9,17 @@ from pathlib import Path
 from smotelab.homework.assignment import Assignment
 from smotelab.homework.matching import Entry
 from smotelab.homework.results import Attempt
-from smotelab.homework.submissions import Cell
+from smotelab.homework.submissions import SubmittedCell
 
 MOST_NOTEBOOKS = 5  # from one student in one download
 
 
-def cells_of(assignment: Assignment, attempt: Attempt) -> list[Cell] | None:
+def cells_of(assignment: Assignment, attempt: Attempt) -> list[SubmittedCell] | None:
     """None for an attempt from format 1, until its file is handed to `grade` again."""
     stored = assignment.record.content(f"cells {attempt.digest}")
     if stored is None:
         return None
-    return [Cell(*cell) for cell in json.loads(zlib.decompress(stored))]
+    return [SubmittedCell(*cell) for cell in json.loads(zlib.decompress(stored))]
 
 
 def refuse_the_wrong_download(
@@ -43,11 +43,11 @@ def refuse_the_wrong_download(
 def take_in(
     assignment: Assignment, entries: Sequence[Entry], source: Path
 ) -> list[Attempt]:
-    """The attempts that `entries` are, whether new or seen before."""
+    """Record the new files as attempts. Return the attempts of all the files."""
     bundles: dict[str, dict[str, Entry]] = defaultdict(dict)
     for entry in entries:
         student = entry.student.id if entry.student else ""
-        # All empty files, and all that cannot be opened, have one digest.
+        # Unreadable files can share a digest (all empty ones do), so go by their paths.
         bundles[student].setdefault(
             entry.file.path if entry.problem else entry.digest, entry
         )
@@ -56,12 +56,12 @@ def take_in(
         notebooks = [entry for entry in bundle.values() if not entry.problem]
         others = [entry for entry in bundle.values() if entry.problem]
         if student and notebooks:
-            # A PDF beside a notebook is no concern, but a damaged notebook is.
+            # Ignore a PDF that comes with a notebook, but report a damaged notebook.
             others = [entry for entry in others if ".ipynb" in entry.file.path]
         for entry in [*notebooks[-MOST_NOTEBOOKS if student else 0 :], *others]:
             attempts.append(_attempt(assignment, student, entry, notebooks, source))
         if student:
-            _note_upload(assignment, student, [*notebooks, *others][0], source)
+            _log_upload(assignment, student, [*notebooks, *others][0], source)
     return attempts
 
 
@@ -87,7 +87,7 @@ def _attempt(
         which = f" of the last {MOST_NOTEBOOKS}" if count > MOST_NOTEBOOKS else ""
         flags.append(f"Has {count} notebooks: {names}. The best{which} counts.")
     is_theirs = not entry.owners or entry.student in entry.owners
-    event = assignment.note(
+    event = assignment.log(
         str(source),
         "attempt",
         student,
@@ -101,15 +101,21 @@ def _attempt(
     return assignment.attempts[event.id]
 
 
-def _note_upload(
+def _log_upload(
     assignment: Assignment, student: str, entry: Entry, source: Path
 ) -> None:
     """Feedback must be returned under the name of the student's latest upload."""
     if entry.upload and entry.upload not in assignment.standings[student].uploads:
-        assignment.note(str(source), "upload", student, **entry.upload._asdict())
+        assignment.log(str(source), "upload", student, **entry.upload._asdict())
 
 
-def strays(assignment: Assignment) -> list[Attempt]:
+def unmatched_files(assignment: Assignment) -> list[Attempt]:
     """The files that matched no student, and have not been matched since."""
-    placed = {at.digest for at in assignment.attempts.values() if at.student}
-    return [at for at in assignment.standings[""].attempts if at.digest not in placed]
+    placed = {
+        attempt.digest for attempt in assignment.attempts.values() if attempt.student
+    }
+    return [
+        attempt
+        for attempt in assignment.standings[""].attempts
+        if attempt.digest not in placed
+    ]

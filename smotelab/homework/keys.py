@@ -10,14 +10,14 @@ from smotelab.checking import Choice, Exercise, Written
 from smotelab.checking.soundness import fault_in
 from smotelab.homework.assignment import Assignment
 from smotelab.homework.catalogue import private_items
-from smotelab.homework.tables import spell_points
+from smotelab.homework.tables import format_points
 
 
 def adopt_changed_files(
     assignment: Assignment, source: str, *, even_old: bool
 ) -> list[str]:
-    """Re-key the questions of each private file that was edited. Gives what to say."""
-    told = []
+    """Update the keys from each private file that was edited. Return the messages."""
+    messages = []
     for file, versions in list(assignment.sources.items()):
         path = assignment.path_of(file)
         if not path.is_file():
@@ -26,19 +26,21 @@ def adopt_changed_files(
         if sha256(content).hexdigest() == versions[-1]:
             continue
         if sha256(content).hexdigest() in versions and not even_old:
-            told.append(
+            messages.append(
                 f"{path} is an earlier version, so it is not used. To go back to it, "
                 "add --regrade."
             )
             continue
         names = [
-            name for name, at in assignment.questions.items() if at.get("file") == file
+            name
+            for name, question in assignment.questions.items()
+            if question.get("file") == file
         ]
         known = private_items(path, content)
         if changes := [
-            at for name in names if (at := assignment.change_in(name, known))
+            change for name in names if (change := assignment.change_in(name, known))
         ]:
-            told.append(
+            messages.append(
                 f"{path} no longer holds the questions that were set: "
                 f"{'; '.join(changes)}. The folder's own copy of it is used."
             )
@@ -50,12 +52,12 @@ def adopt_changed_files(
                 )
         assignment.store_private_file(source, file, content)
         rekey(assignment, source, names)
-        told.append(f"{path} has changed, so its questions are graded again.")
-    return told
+        messages.append(f"{path} has changed, so its questions are graded again.")
+    return messages
 
 
 def _pairs(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
-    """Which new text each old one has become, by position. The most alike go first."""
+    """Match old positions to new ones, pairing the most similar texts first."""
 
     def likeness(pair: tuple[int, int]) -> float:
         return SequenceMatcher(None, old[pair[0]], new[pair[1]]).ratio()
@@ -99,7 +101,7 @@ def _follow_options(
         order = [places[place] for place in variant["parameters"]["order"]]
         if order != variant["parameters"]["order"]:
             moved = variant | {"parameters": variant["parameters"] | {"order": order}}
-            assignment.note(source, "variants", student.id, **{new.name: moved})
+            assignment.log(source, "variants", student.id, **{new.name: moved})
 
 
 def _follow_rubric(
@@ -119,14 +121,14 @@ def _follow_rubric(
                     points = (
                         float(cells[line]) * new.rubric[new_line] / old.rubric[line]
                     )
-                    kept[new_line] = spell_points(points)
-            assignment.note(
+                    kept[new_line] = format_points(points)
+            assignment.log(
                 source, "marking", student_id, name, answer=answer, cells=kept
             )
 
 
 def rekey(assignment: Assignment, source: str, names: Iterable[str]) -> None:
-    """Work the keys out again from today's solutions. Everyone keeps their numbers."""
+    """Recompute the keys from the current solutions. Students keep their numbers."""
     exercises = {item.name: item.exercise for item in assignment.items}
     changed: dict[str, dict] = {student: {} for student in assignment.everyone}
     for name in names:
@@ -145,7 +147,7 @@ def rekey(assignment: Assignment, source: str, names: Iterable[str]) -> None:
             is_tried = True
             if key != variant["key"]:
                 changed[student.id][name] = variant | {"key": key}
-        assignment.note(source, "rekey", "", name)
+        assignment.log(source, "rekey", "", name)
     for student_id, variants in changed.items():
         if variants:
-            assignment.note(source, "variants", student_id, **variants)
+            assignment.log(source, "variants", student_id, **variants)

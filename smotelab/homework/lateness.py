@@ -1,4 +1,4 @@
-"""The late policy. A penalty is never taken on a guess."""
+"""The late policy. Only days that are certainly late are penalised."""
 
 import math
 from contextlib import suppress
@@ -9,7 +9,7 @@ from smotelab.homework.results import Attempt
 
 
 def read_time(text: str) -> datetime:
-    """A time as the instructor types it, in local time. A day means its end."""
+    """Parse a local time. A date alone, such as 2027-01-31, means 23:59:59."""
     with suppress(ValueError):
         time = datetime.fromisoformat(text.strip())
         if len(text.strip()) <= len("2027-01-31"):
@@ -20,17 +20,19 @@ def read_time(text: str) -> datetime:
     )
 
 
-def spell_time(time: datetime) -> str:
+def format_time(time: datetime) -> str:
     return f"{time.astimezone():%Y-%m-%d %H:%M}"
 
 
 class Lateness(NamedTuple):
-    days: int = 0  # for certain
+    days: int = 0  # the days that are certainly late
     percent: float = 0
     is_unsure: bool = False  # whether the true penalty may be larger
 
 
 class Policy(NamedTuple):
+    """With 10 per day and 30 at most, 25 hours late costs 20%, and a week 30%."""
+
     due: datetime
     per_day: float  # percent of the marks earned, for each day that has begun
     most: float

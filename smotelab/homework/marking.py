@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 from smotelab.checking import Written
 from smotelab.homework.assignment import Assignment
-from smotelab.homework.editing import VERSION, Refusals, Versions
+from smotelab.homework.editing import VERSION, RowErrors, Versions
 from smotelab.homework.grades import answer_id
 from smotelab.homework.overrides import student_named
 from smotelab.homework.roster import Directory, Student
 from smotelab.homework.tables import (
-    Row,
+    CsvRow,
     cell,
     column_named,
     for_a_spreadsheet,
+    format_points,
     read_numbered,
     read_points,
-    spell_points,
 )
 
 NOTE = "note"
@@ -28,7 +28,7 @@ class Answer(NamedTuple):
     student: Student
     id: str
     text: str
-    marks: Row  # by line of the rubric, and the note
+    marks: CsvRow  # by line of the rubric, and the note
 
 
 def written_questions(assignment: Assignment) -> list[Written]:
@@ -52,7 +52,7 @@ def answers_to(assignment: Assignment, exercise: Written) -> Iterator[Answer]:
 
 
 def _heading(exercise: Written, line: str) -> str:
-    return f"{line} (of {spell_points(exercise.rubric[line])})"
+    return f"{line} (of {format_points(exercise.rubric[line])})"
 
 
 def marking_csv(assignment: Assignment, exercise: Written) -> bytes:
@@ -80,39 +80,49 @@ def _read_mark(exercise: Written, line: str, text: str) -> str:
         return text
     points, most = read_points(text, repr(line)), exercise.rubric[line]
     if points > most:
-        raise ValueError(f"{line!r} is {text}, but can be at most {spell_points(most)}")
-    return spell_points(points)
+        raise ValueError(
+            f"{line!r} is {text}, but can be at most {format_points(most)}"
+        )
+    return format_points(points)
 
 
-def note_markings(
-    assignment: Assignment, exercise: Written, refusals: Refusals
+def log_markings(
+    assignment: Assignment, exercise: Written, row_errors: RowErrors
 ) -> None:
     name = sheet_name(exercise)
     columns, numbered = read_numbered(assignment.folder / name)
     lines = {
-        column_named(columns, _heading(exercise, at)): at for at in exercise.rubric
+        column_named(columns, _heading(exercise, line)): line
+        for line in exercise.rubric
     }
     lines[column_named(columns, NOTE)] = NOTE
     known = {
-        column_named(columns, at) for at in ("student", "answer", "answer_id", VERSION)
+        column_named(columns, heading)
+        for heading in ("student", "answer", "answer_id", VERSION)
     }
     directory = Directory(assignment.everyone.values())
     versions, read = Versions(assignment, name), partial(_read_mark, exercise)
     for number, row in numbered.items():
-        with refusals.row(name, number, cell(row, "student")):
+        with row_errors.row(name, number, cell(row, "student")):
             student = student_named(directory, cell(row, "student"))
             answer = cell(row, "answer_id")
             if not versions.history(f"{student.id} {answer}"):
                 raise ValueError("its `answer_id` is not that of an answer of theirs")
-            if strange := [at for at in row if row[at] and at not in {*lines, *known}]:
+            if strange := [
+                column
+                for column in row
+                if row[column] and column not in {*lines, *known}
+            ]:
                 raise ValueError(f"{strange[0]!r} is not in the rubric. Use `{NOTE}`")
-            typed = {lines[at]: cell(row, at) for at in row if at in lines}
+            typed = {
+                lines[column]: cell(row, column) for column in row if column in lines
+            }
             typed[VERSION] = cell(row, VERSION)
             markings = assignment.standings[student.id].markings
             now = markings.get((exercise.name, answer[1:]), {})
             if cells := versions.edits(f"{student.id} {answer}", typed, now, read):
                 source = f"{name}, row {number}"
-                assignment.note(
+                assignment.log(
                     source,
                     "marking",
                     student.id,

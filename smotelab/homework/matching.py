@@ -1,7 +1,10 @@
-"""Decide whose each file is.
+"""Decide which student each file belongs to.
 
-Canvas and Moodle record who uploaded a file, and that settles it. Otherwise the
-handout code in the cells does. A name that a student typed is the last resort.
+The evidence is used in this order:
+
+- the uploader, whom Canvas or Moodle puts in the file's name;
+- the handout code in the notebook's cells;
+- an id or name that the student put in the file's name.
 """
 
 import re
@@ -34,7 +37,7 @@ class Entry:
     digest: str
     problem: str
     is_for_other_assignment: bool
-    owners: list[Student]  # of the handout codes that it shows
+    owners: list[Student]  # the students whose handout codes it contains
     upload: Upload | None
     uploader: Student | None
     named: Student | None
@@ -60,11 +63,13 @@ def _uploader(upload: Upload, directory: Directory) -> Student | None:
         directory.by_name(upload.name),
     )
     if upload.system == "moodle":
-        # The number may be a group's, or one that the roster had for other homework.
+        # Prefer the name: Moodle's number may belong to a group, or to another
+        # assignment.
         return by_name or (
             by_id if by_id and may_be_named(by_id, upload.name) else None
         )
-    # Someone else of that name, or a student's own `ada_2027_01_hw.ipynb`.
+    # The name fits but the Canvas id differs. It is another person with that name, or a
+    # file such as `ada_2027_01_hw.ipynb` that only looks like Canvas's.
     if by_name and by_name.aliases.get("canvas", upload.id) != upload.id:
         by_name = None
     return by_id or by_name
@@ -102,7 +107,7 @@ def match(
     entries = [
         _entry(file, owners, directory, assignment.file_prefix) for file in files
     ]
-    # The notebooks that each student has, before any name is looked at.
+    # Each student's notebooks, going only by the uploader and the handout code.
     held: Held = defaultdict(set)
     for attempt in assignment.attempts.values():
         if attempt.student and not attempt.problem and not attempt.owner:
@@ -122,7 +127,7 @@ def _sender(entry: Entry, held: Held) -> Student | None:
     if entry.uploader or not entry.owners:
         return entry.uploader or entry.named
     owner, named = entry.owners[0], entry.named
-    # A spare copy of one student's handout, in the name of another who has none.
+    # If Ada has two notebooks, one is named for Ben, and Ben has none, it is Ben's.
     spare = entry.problem or len(held[owner.id]) > 1
     if named and (named in entry.owners or (spare and not held[named.id])):
         return named

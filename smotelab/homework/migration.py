@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 MANIFEST = "assignment.json"
 SOURCE = "format 1"
-_UNMOVED = ".grading-complete"  # what a run of format 1 left, if killed at its very end
+_UNMOVED = ".grading-complete"  # left by format 1 if killed while moving its files
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -29,35 +29,35 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def migrate(assignment: "Assignment") -> None:
-    """Note all that the old files hold. They stay as they are."""
-    folder, note = assignment.folder, assignment.note
+    """Copy everything in the old files into the record, and leave them unchanged."""
+    folder, log = assignment.folder, assignment.log
     stored = _read(folder / MANIFEST)
     assignment.record.keep(f"{SOURCE} {MANIFEST}", (folder / MANIFEST).read_bytes())
     secret = (folder / "keys/secret.txt").read_text(encoding="utf-8").strip()
-    note(SOURCE, "set", secret=secret, names=stored["names"], file_prefix="")
-    note(SOURCE, "title", title=stored["title"])
+    log(SOURCE, "set", secret=secret, names=stored["names"], file_prefix="")
+    log(SOURCE, "title", title=stored["title"])
     for question in stored["exercises"]:
-        _note_question(assignment, question)
+        _log_question(assignment, question)
     for student in (Student(**fields) for fields in stored["students"]):
-        note(SOURCE, "student", student.id, name=student.name, aliases=student.aliases)
+        log(SOURCE, "student", student.id, name=student.name, aliases=student.aliases)
         variants = _read(folder / "keys" / f"{student.file_stem}.json")["exercises"]
-        note(SOURCE, "variants", student.id, **variants)
-    _note_marks(assignment)
+        log(SOURCE, "variants", student.id, **variants)
+    _log_marks(assignment)
 
 
-def _note_question(assignment: "Assignment", question: dict[str, Any]) -> None:
+def _log_question(assignment: "Assignment", question: dict[str, Any]) -> None:
     name, copy = question.pop("name"), question.pop("copy", None)
-    assignment.note(SOURCE, "question", "", name, **question)
+    assignment.log(SOURCE, "question", "", name, **question)
     if copy and not assignment.sources[question["file"]]:
         content = (assignment.folder / copy).read_bytes()
         assignment.store_private_file(SOURCE, question["file"], content)
 
 
-def _note_marks(assignment: "Assignment") -> None:
+def _log_marks(assignment: "Assignment") -> None:
     # Imported here because `overrides` imports `assignment`, which imports this module.
     from smotelab.homework.overrides import OVERRIDES, take_over_overrides
 
-    folder, note = assignment.folder, assignment.note
+    folder, log = assignment.folder, assignment.log
 
     def versions(name: str) -> list[Path]:
         paths = (folder / name, folder / _UNMOVED / name)
@@ -65,25 +65,25 @@ def _note_marks(assignment: "Assignment") -> None:
 
     runs = list(map(_read, versions("results.json")))
     for student_id, result in (runs[-1]["results"] if runs else {}).items():
-        _note_result(assignment, student_id, result)
+        _log_result(assignment, student_id, result)
     totals = {}
     for run in runs:
         for student_id, row in run["written"].items():
-            note(
+            log(
                 SOURCE, "shown", student_id, table="grades.csv", key=student_id, row=row
             )
             totals[student_id] = row["total"]
     for path in versions(OVERRIDES)[-1:]:
         take_over_overrides(assignment, path, SOURCE)
-    note(SOURCE, "published", totals=totals, files={}, release=SOURCE)
+    log(SOURCE, "published", totals=totals, files={}, release=SOURCE)
 
 
-def _note_result(assignment: "Assignment", student: str, old: dict[str, Any]) -> None:
+def _log_result(assignment: "Assignment", student: str, old: dict[str, Any]) -> None:
     """Format 1 kept one result for each student, and not the code that earned it."""
     problem = ""
     if old["status"] == "unreadable":
         problem = old["notes"][0].removeprefix(f"{old['file']} ").removesuffix(".")
-    attempt = assignment.note(
+    attempt = assignment.log(
         SOURCE,
         "attempt",
         student,
@@ -97,4 +97,4 @@ def _note_result(assignment: "Assignment", student: str, old: dict[str, Any]) ->
         result = {part: old[part] for part in ("verdicts", "answers", "notes")}
         if old["status"] == "unfinished":
             result |= {"finished": False, "doubts": [[flag] for flag in old["flags"]]}
-        assignment.note(SOURCE, "result", student, attempt=attempt.id, result=result)
+        assignment.log(SOURCE, "result", student, attempt=attempt.id, result=result)

@@ -6,16 +6,24 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECA
 
 
 def file_stem(text: str) -> str:
-    """With what no file name may hold on some system written as %XX."""
+    """Write as %XX each character that some system forbids in a file name.
+
+    >>> file_stem("a/b"), file_stem("con")  # Windows reserves the name con
+    ('a%2Fb', '%63on')
+    """
     unsafe = r"[^\w@+. -]|^\.|[. ]$"
     if _WINDOWS_DEVICE.match(text):
         unsafe += "|^."
     return re.sub(
-        unsafe, lambda at: "".join(f"%{byte:02X}" for byte in at[0].encode()), text
+        unsafe,
+        lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()),
+        text,
     )
 
 
 def as_markdown_text(text: str) -> str:
-    """Text that Markdown, HTML and MathJax all leave alone."""
+    """Escape text, so that Markdown, HTML and MathJax show it as it is."""
     line = " ".join(text.split()).replace("$", "\N{FULLWIDTH DOLLAR SIGN}")
-    return re.sub(r"[\\`*\[\]<>&#~|]|\b_|_\b", lambda at: f"&#{ord(at[0])};", line)
+    return re.sub(
+        r"[\\`*\[\]<>&#~|]|\b_|_\b", lambda found: f"&#{ord(found[0])};", line
+    )

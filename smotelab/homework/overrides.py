@@ -6,20 +6,20 @@ from pathlib import Path
 from smotelab.checking.exercise import nearest_name
 from smotelab.equal_names import heading_key
 from smotelab.homework.assignment import Assignment
-from smotelab.homework.editing import VERSION, Refusals, Versions
+from smotelab.homework.editing import VERSION, RowErrors, Versions
 from smotelab.homework.grades import grade_of, scaled
 from smotelab.homework.results import ADJUSTMENT, TOTAL
 from smotelab.homework.roster import Directory, Student
 from smotelab.homework.tables import (
-    Row,
+    CsvRow,
     cell,
     column_named,
     counted,
     for_a_spreadsheet,
+    format_points,
     read_numbered,
     read_points,
-    spell_points,
-    unguarded,
+    unescape_formula,
 )
 
 OVERRIDES = "overrides.csv"
@@ -34,6 +34,7 @@ def student_named(directory: Directory, typed: str) -> Student:
 
 
 def part_named(assignment: Assignment, typed: str, *others: str) -> str:
+    """The exercise, or the one of `others` such as "total", that `typed` names."""
     parts = [*assignment.points, *others]
     for part in parts:
         if heading_key(part) == heading_key(typed):
@@ -43,15 +44,15 @@ def part_named(assignment: Assignment, typed: str, *others: str) -> str:
     )
 
 
-def spelled_mark(part: str, text: str) -> str:
-    """Typed points, as we would write them."""
+def normalise_mark(part: str, text: str) -> str:
+    """Normalise typed points: "1,50" becomes "1.5"."""
     if text.lower() in ("", NO_MARK):
         return text.lower()
     if text.upper() == "EX":
         raise ValueError("To excuse a student, use `smotelab adjust DIR excuse ID`")
     sign = -1 if part == ADJUSTMENT and text[0] in "-−" else 1
     digits = text.lstrip("+-−") if part == ADJUSTMENT else text
-    return spell_points(sign * read_points(digits, part))
+    return format_points(sign * read_points(digits, part))
 
 
 def refuse_impossible(assignment: Assignment, part: str, text: str) -> None:
@@ -64,34 +65,34 @@ def refuse_impossible(assignment: Assignment, part: str, text: str) -> None:
         raise ValueError(f"{text} is more than the whole homework is worth")
     if float(text) > most:
         raise ValueError(
-            f"{part} is {text}, but can be at most {spell_points(most)}. For extra "
+            f"{part} is {text}, but can be at most {format_points(most)}. For extra "
             f"points, add a row for `{ADJUSTMENT}` to {OVERRIDES}"
         )
 
 
-def current_rows(assignment: Assignment) -> dict[str, dict[str, Row]]:
+def current_rows(assignment: Assignment) -> dict[str, dict[str, CsvRow]]:
     """By student and then by exercise: the points, the note, and any other columns."""
-    rows: dict[str, dict[str, Row]] = {}
+    rows: dict[str, dict[str, CsvRow]] = {}
     for student in assignment.everyone:
         for part, override in assignment.standings[student].overrides.items():
-            points = spell_points(scaled(override, assignment.worth(part)))
+            points = format_points(scaled(override, assignment.worth(part)))
             row = {"points": (points or NO_MARK) if override.sets else ""}
             row |= {"note": override.note} | override.columns
             rows.setdefault(student, {})[part] = {k: v for k, v in row.items() if v}
     return rows
 
 
-def note_override(
-    assignment: Assignment, source: str, student: Student, part: str, row: Row | None
+def log_override(
+    assignment: Assignment, source: str, student: Student, part: str, row: CsvRow | None
 ) -> None:
     """Set one override to `row`, in the form of `current_rows`, or delete it."""
     if row is None:
-        assignment.note(source, "no-override", student.id, part)
+        assignment.log(source, "no-override", student.id, part)
         return
     columns = dict(row)
     points, note = columns.pop("points", ""), columns.pop("note", "")
     grade = grade_of(assignment, student)
-    assignment.note(
+    assignment.log(
         source,
         "override",
         student.id,
@@ -106,18 +107,20 @@ def note_override(
 
 
 def _read(
-    assignment: Assignment, path: Path, refusals: Refusals
-) -> tuple[str, dict[tuple[str, str], tuple[int, Row]]]:
+    assignment: Assignment, path: Path, row_errors: RowErrors
+) -> tuple[str, dict[tuple[str, str], tuple[int, CsvRow]]]:
     """The file's version, and each row with its number, by student and exercise."""
     columns, numbered = read_numbered(path)
     for column in _COLUMNS[:3]:
         if not column_named(columns, column):
             raise ValueError(f"{path} has no `{column}` column.")
-    heading = next((at for at in columns if at.lower().startswith(f"{VERSION} v")), "")
+    heading = next(
+        (name for name in columns if name.lower().startswith(f"{VERSION} v")), ""
+    )
     ours = {heading, *(column_named(columns, name) for name in _COLUMNS)}
     directory, rows = Directory(assignment.everyone.values()), {}
     for number, typed in numbered.items():
-        with refusals.row(OVERRIDES, number, cell(typed, "student")):
+        with row_errors.row(OVERRIDES, number, cell(typed, "student")):
             student = student_named(directory, cell(typed, "student"))
             part = part_named(
                 assignment, cell(typed, "exercise") or TOTAL, TOTAL, ADJUSTMENT
@@ -128,29 +131,29 @@ def _read(
                 raise ValueError(
                     f"there is text under `{heading}`. Move it under `note`"
                 )
-            row = {"points": spelled_mark(part, cell(typed, "points"))}
+            row = {"points": normalise_mark(part, cell(typed, "points"))}
             row |= {"note": cell(typed, "note")}
-            row |= {k: unguarded(v) for k, v in typed.items() if k not in ours}
+            row |= {k: unescape_formula(v) for k, v in typed.items() if k not in ours}
             rows[student.id, part] = number, {k: v for k, v in row.items() if v}
     return heading[len(VERSION) + 1 :], rows
 
 
 def edits_in_overrides(
-    assignment: Assignment, refusals: Refusals, told: list[str]
-) -> Iterator[tuple[str, str, Row | None]]:
+    assignment: Assignment, row_errors: RowErrors, messages: list[str]
+) -> Iterator[tuple[str, str, CsvRow | None]]:
     """Each student and exercise whose row was added, changed or deleted.
 
-    A file with no version may have been typed from scratch. So what it leaves out,
-    whether a row or a cell, was not deleted.
+    A file with no version may have been typed from scratch. So a row or cell that it
+    lacks is kept, and not treated as deleted.
     """
-    version, typed = _read(assignment, assignment.folder / OVERRIDES, refusals)
+    version, typed = _read(assignment, assignment.folder / OVERRIDES, row_errors)
     written, current = {}, current_rows(assignment)
-    with refusals.row(OVERRIDES, 0):
+    with row_errors.row(OVERRIDES, 0):
         written = Versions(assignment, OVERRIDES).written("", version)
     keys = [(student, part) for student in written for part in written[student]]
     if not version:
         if kept := [key for key in keys if key not in typed]:
-            told.append(
+            messages.append(
                 f"{OVERRIDES} had no version, so {counted(len(kept), 'earlier row')} "
                 "that it left out came back. To delete a row, do so in the new file."
             )
@@ -162,7 +165,7 @@ def edits_in_overrides(
             row = (was or {}) | (row or {})
         if row in (was, now):
             continue
-        with refusals.row(OVERRIDES, number, student):
+        with row_errors.row(OVERRIDES, number, student):
             if was != now:
                 since = f"set to {now.get('points', 'a note')}" if now else "deleted"
                 raise ValueError(
@@ -175,19 +178,19 @@ def edits_in_overrides(
 
 
 def take_over_overrides(assignment: Assignment, path: Path, source: str) -> None:
-    """From format 1, which allowed any number, and cleared a mark if empty."""
+    """Import format 1's file, where any number was allowed and empty meant no mark."""
     if not path.read_bytes().strip():
         return
-    refusals = Refusals()
-    _, rows = _read(assignment, path, refusals)
-    refusals.raise_any()
-    as_typed: dict[str, dict[str, Row]] = {}
+    row_errors = RowErrors()
+    _, rows = _read(assignment, path, row_errors)
+    row_errors.raise_any()
+    as_typed: dict[str, dict[str, CsvRow]] = {}
     for (student, part), (_, row) in sorted(
-        rows.items(), key=lambda at: at[0][1] == TOTAL
+        rows.items(), key=lambda item: item[0][1] == TOTAL
     ):
         as_typed.setdefault(student, {})[part] = row
         row = {"points": NO_MARK} | row
-        note_override(assignment, source, assignment.everyone[student], part, row)
+        log_override(assignment, source, assignment.everyone[student], part, row)
     Versions(assignment, OVERRIDES).show("", as_typed)
 
 
@@ -199,6 +202,7 @@ def overrides_csv(assignment: Assignment) -> bytes:
         for part, row in parts.items()
     ]
     columns = dict.fromkeys([*_COLUMNS, *(column for row in rows for column in row)])
-    # In the heading, since a deleted row must be told from one that was never there.
+    # The whole file has one version, in its heading. A version on each row could not
+    # show that a row was deleted.
     version = Versions(assignment, OVERRIDES).show("", current)
     return for_a_spreadsheet([*columns, f"{VERSION} {version}"], rows)

@@ -28,13 +28,13 @@ from smotelab.homework.grades import (
     rubric_marks,
     share_of,
 )
-from smotelab.homework.intake import strays
+from smotelab.homework.intake import unmatched_files
 from smotelab.homework.marking import NOTE, Answer, answers_to
 from smotelab.homework.roster import Student
-from smotelab.homework.tables import counted, spell_points
+from smotelab.homework.tables import counted, format_points
 
 _MOST_MISTAKES = 15
-_FORMULA = re.compile(r"\$(?!\s)([^$`\n]+)(?<!\s)\$(?!\d)")  # and not two prices
+_FORMULA = re.compile(r"\$(?!\s)([^$`\n]+)(?<!\s)\$(?!\d)")  # but not "$5 or $6"
 
 
 def _formula(latex: str, display: str = "inline") -> str:
@@ -42,7 +42,9 @@ def _formula(latex: str, display: str = "inline") -> str:
     from latex2mathml.converter import convert
 
     try:
-        return convert(latex.replace("<", r"\lt "), display=display)  # so, never a tag
+        return convert(
+            latex.replace("<", r"\lt "), display=display
+        )  # so it cannot open a tag
     except Exception:  # it has an error class for each kind of faulty formula
         return as_html(f"`{latex}`")
 
@@ -50,7 +52,9 @@ def _formula(latex: str, display: str = "inline") -> str:
 def _with_maths(text: str) -> Markup:
     parts = _FORMULA.split(text)  # every second one is a formula
     return Markup(
-        "".join(_formula(at) if n % 2 else as_html(at) for n, at in enumerate(parts))
+        "".join(
+            _formula(part) if n % 2 else as_html(part) for n, part in enumerate(parts)
+        )
     )
 
 
@@ -80,7 +84,7 @@ def _environment() -> jinja2.Environment:
         markdown=cache(lambda text: Markup(markdown(text))),
         message=lambda text: Markup(as_html(text)),
         with_maths=_with_maths,
-        points=spell_points,
+        points=format_points,
         counted=counted,
         link=lambda student: quote(feedback_name(student)),
     )
@@ -95,7 +99,9 @@ def feedback_name(student: Student) -> str:
     return f"feedback/{student.file_stem}.html"
 
 
-def _question(assignment: Assignment, grade: Grade, item: Item) -> dict[str, Any]:
+def _question_feedback(
+    assignment: Assignment, grade: Grade, item: Item
+) -> dict[str, Any]:
     exercise, result = item.exercise, grade.result
     parameters = assignment.variants(grade.student)[item.name]["parameters"]
     verdict, answer = result.verdicts.get(item.name), result.answers.get(item.name, "")
@@ -124,7 +130,9 @@ def feedback(assignment: Assignment, grade: Grade) -> bytes:
         title=assignment.title,
         out_of=assignment.out_of,
         grade=grade,
-        questions=[_question(assignment, grade, item) for item in assignment.items],
+        questions=[
+            _question_feedback(assignment, grade, item) for item in assignment.items
+        ],
     )
 
 
@@ -135,7 +143,7 @@ def tally(grades: Sequence[Grade]) -> str:
 
 
 def _side_by_side(project: Project, grades: Sequence[Grade]) -> list[dict[str, Any]]:
-    """The class's results among the baselines, cheapest first and unscored last."""
+    """The project's results and baselines, by rising cost. Unscored ones come last."""
     baselines = {**project.baselines, "the pass mark": project.pass_mark}
     rows: list[dict[str, Any]] = [
         {"baseline": name, "cost": cost} for name, cost in baselines.items()
@@ -151,7 +159,7 @@ def _side_by_side(project: Project, grades: Sequence[Grade]) -> list[dict[str, A
             rows.append(
                 {"grade": grade, "verdict": verdict, "n_tries": n_tries, **figures}
             )
-    # Of equal costs, a student's comes first: to equal the pass mark is to pass.
+    # List a student before an equal baseline, because equalling the pass mark passes.
     return sorted(rows, key=lambda row: (row.get("cost", inf), "baseline" in row))
 
 
@@ -167,11 +175,11 @@ def _class_results(item: Item, grades: Sequence[Grade]) -> dict[str, Any]:
 
 def class_report(assignment: Assignment, grades: Sequence[Grade]) -> bytes:
     totals = [grade.total for grade in grades if grade.total is not None]
-    # Answers to another student's numbers say nothing about the class.
+    # Leave out answers to another student's handout, which would distort the counts.
     marked = [
-        at
-        for at in grades
-        if at.attempt and not at.attempt.owner and at.result.verdicts
+        grade
+        for grade in grades
+        if grade.attempt and not grade.attempt.owner and grade.result.verdicts
     ]
     items = {item.name: item for item in assignment.items}
     mistakes = Counter(
@@ -193,7 +201,7 @@ def class_report(assignment: Assignment, grades: Sequence[Grade]) -> bytes:
         tally=tally(grades),
         totals=totals,
         median=median(totals) if totals else None,
-        strays=strays(assignment),
+        unmatched_files=unmatched_files(assignment),
         mistakes=[
             (n, mistake, items[name])
             for (name, mistake), n in mistakes.most_common(_MOST_MISTAKES)
@@ -207,10 +215,10 @@ def class_report(assignment: Assignment, grades: Sequence[Grade]) -> bytes:
     )
 
 
-def _project_behind(
+def _project_of_memo(
     assignment: Assignment, exercise: Written, answer: Answer
 ) -> Verdict | None:
-    """The verdict on the project that a memo came with, to check its claims against."""
+    """The verdict on the project submitted with a memo, to show to the marker."""
     verdicts = [
         attempt.result.verdicts[item.name]
         for attempt in assignment.standings[answer.student.id].attempts
@@ -228,7 +236,7 @@ def marking(assignment: Assignment, exercise: Written) -> bytes:
         marks = rubric_marks(
             assignment.standings[answer.student.id], exercise, answer.text
         )
-        project = _project_behind(assignment, exercise, answer)
+        project = _project_of_memo(assignment, exercise, answer)
         answers.append((answer, exercise.question(parameters), marks, project))
     return _render(
         "marking.html",

@@ -1,8 +1,9 @@
-"""End a command: save its events, and bring the folder's files into line with them.
+"""End a command: save its events, and update the folder's files to match.
 
-The files are written to a draft folder first, so a full disk stops the command while
-nothing has changed. If it is killed after the events are saved, the next command
-writes the files again.
+The record and many files must change together, which `saving.write_whole` cannot do. So
+the files are first written to a draft folder, then the events are saved, and then the
+files are moved into place. A full disk stops the command before anything has changed.
+If it is killed after the events are saved, the next command writes the files again.
 """
 
 import json
@@ -21,38 +22,38 @@ from smotelab.homework.grades import Grade, all_grades
 from smotelab.homework.marking import marking_csv, sheet_name, written_questions
 from smotelab.homework.migration import MANIFEST
 from smotelab.homework.overrides import OVERRIDES, overrides_csv
-from smotelab.homework.record import FORMAT, Event
+from smotelab.homework.record import FORMAT, RecordEvent
 from smotelab.homework.sheets import UPLOAD, Sheet
-from smotelab.homework.typed import digest, note_edits, tables_on_disk
+from smotelab.homework.typed import digest, log_edits, tables_on_disk
 
 REPORT = "report.html"
 _DRAFT = ".draft"
 
 
 @dataclass
-class Run:
-    """One command on one folder. What it puts in `told` is said to the instructor."""
+class Command:
+    """One command on one folder. Its `messages` are printed for the instructor."""
 
     assignment: Assignment
-    told: list[str] = field(default_factory=list)
+    messages: list[str] = field(default_factory=list)
     sheet: Sheet | None = None
     hands_out: bool = False
     # These two are set when the command ends.
     grades: list[Grade] = field(default_factory=list)
-    total_changes: list[str] = field(default_factory=list)  # also part of `told`
+    total_changes: list[str] = field(default_factory=list)  # also part of `messages`
 
 
 @contextmanager
-def changing(folder: Path, *, may_be_new: bool = False) -> Iterator[Run]:
-    """Take in what was typed, let a command add its events, and publish."""
+def changing(folder: Path, *, may_be_new: bool = False) -> Iterator[Command]:
+    """Read the instructor's edits, let a command add events, and write the files."""
     with opened(folder, may_be_new=may_be_new) as assignment:
-        run, draft = Run(assignment), folder / _DRAFT
+        command, draft = Command(assignment), folder / _DRAFT
         seen = {}
         if assignment.events:
-            seen = note_edits(assignment, assignment.published_files, run.told)
-        yield run
+            seen = log_edits(assignment, assignment.published_files, command.messages)
+        yield command
         try:
-            _publish(run, draft, seen)
+            _publish(command, draft, seen)
         except OSError as error:
             if not error.strerror:
                 raise
@@ -64,25 +65,27 @@ def changing(folder: Path, *, may_be_new: bool = False) -> Iterator[Run]:
             shutil.rmtree(draft, ignore_errors=True)
 
 
-def _publish(run: Run, draft: Path, seen: dict[str, str]) -> None:
-    assignment, folder = run.assignment, run.assignment.folder
+def _publish(command: Command, draft: Path, seen: dict[str, str]) -> None:
+    assignment, folder = command.assignment, command.assignment.folder
     while True:
-        seen = note_edits(assignment, seen, run.told)
-        run.grades = all_grades(assignment)
-        told: list[str] = []
-        totals = history.changed_totals(assignment, run.grades)
-        names = _write_draft(draft, folder, _files(run, draft, told))
+        seen = log_edits(assignment, seen, command.messages)
+        command.grades = all_grades(assignment)
+        messages: list[str] = []
+        totals = history.changed_totals(assignment, command.grades)
+        names = _write_draft(draft, folder, _files(command, draft, messages))
         if tables_on_disk(assignment) == seen:  # else one was saved in the meantime
             break
-    run.total_changes = history.explain_totals(assignment, run.grades, totals)
-    run.told += run.total_changes
-    run.told += history.other_remarks(assignment, run.grades, totals) + told
+    command.total_changes = history.explain_totals(assignment, command.grades, totals)
+    command.messages += command.total_changes
+    command.messages += (
+        history.other_remarks(assignment, command.grades, totals) + messages
+    )
     tables = {
         name: digest((draft / name).read_bytes())
         for name in names
         if name.endswith(".csv")
     }
-    outdated = _outdated_files(run, totals)
+    outdated = _outdated_files(command, totals)
 
     folder.chmod(0o700)
     assignment.record.commit()
@@ -92,15 +95,15 @@ def _publish(run: Run, draft: Path, seen: dict[str, str]) -> None:
     for name in outdated:
         (folder / name).unlink(missing_ok=True)
     with suppress(OperationalError):  # the next command then writes the files again
-        assignment.note(
+        assignment.log(
             "", "published", totals=totals, files=tables, release=version("smotelab")
         )
         assignment.record.commit()
 
 
-def _outdated_files(run: Run, changed_totals: dict[str, str]) -> list[str]:
+def _outdated_files(command: Command, changed_totals: dict[str, str]) -> list[str]:
     """The files to delete: those of removed students, and an upload with old totals."""
-    assignment, upload = run.assignment, run.assignment.folder / UPLOAD
+    assignment, upload = command.assignment, command.assignment.folder / UPLOAD
     outdated = [
         name
         for student in assignment.everyone.values()
@@ -109,9 +112,11 @@ def _outdated_files(run: Run, changed_totals: dict[str, str]) -> list[str]:
     ]
     kinds = {event.kind for event in history.unpublished(assignment)}
     has_changed = changed_totals or kinds & {"points", "excuse", "restore"}
-    if has_changed and not run.sheet and upload.exists():
+    if has_changed and not command.sheet and upload.exists():
         outdated.append(UPLOAD)
-        run.told.append(f"{upload} had old totals, and is deleted. --sheet renews it.")
+        command.messages.append(
+            f"{upload} had old totals, and is deleted. --sheet renews it."
+        )
     return outdated
 
 
@@ -124,45 +129,47 @@ def _write_draft(
     for name, content in files:
         (draft / name).parent.mkdir(exist_ok=True)
         (draft / name).write_bytes(content)
-        if not name.startswith("handouts/"):  # a copy of one must be readable by others
+        if not name.startswith("handouts/"):  # handouts are copied for students to read
             (draft / name).chmod(0o600)
         if (folder / name).exists():
-            # Excel on Windows locks what it has open. Fail while nothing is moved.
+            # Excel on Windows locks an open file. Fail now, before any file is moved.
             (folder / name).open("ab").close()
         names.append(name)
     return names
 
 
-def _files(run: Run, draft: Path, told: list[str]) -> Iterator[tuple[str, bytes]]:
-    assignment, folder = run.assignment, run.assignment.folder
-    news = history.unpublished(assignment)
-    # An older smotelab reads this, and stops.
+def _files(
+    command: Command, draft: Path, messages: list[str]
+) -> Iterator[tuple[str, bytes]]:
+    assignment, folder = command.assignment, command.assignment.folder
+    new_events = history.unpublished(assignment)
+    # An older smotelab sees the newer format here, and refuses to use the folder.
     yield MANIFEST, json.dumps({"format": FORMAT}).encode()
     if not (folder / ".gitignore").exists():
         yield ".gitignore", b"# Marks and answer keys must not reach a repository.\n*\n"
     yield OVERRIDES, overrides_csv(assignment)
-    yield from handout.files(assignment, news, restore=run.hands_out)
-    if run.hands_out and not (folder / GRADES).exists():
+    yield from handout.files(assignment, new_events, restore=command.hands_out)
+    if command.hands_out and not (folder / GRADES).exists():
         return
 
-    yield GRADES, grades_csv(assignment, run.grades)
+    yield GRADES, grades_csv(assignment, command.grades)
     for exercise in written_questions(assignment):
         yield sheet_name(exercise), marking_csv(assignment, exercise)
         yield f"marking/{exercise.name}.html", pages.marking(assignment, exercise)
-    for grade in _with_old_pages(assignment, run.grades, news):
+    for grade in _needing_new_pages(assignment, command.grades, new_events):
         yield pages.feedback_name(grade.student), pages.feedback(assignment, grade)
-    yield REPORT, pages.class_report(assignment, run.grades)
-    if archive := returning.feedback_zip(run.grades, [draft, folder], told):
+    yield REPORT, pages.class_report(assignment, command.grades)
+    if archive := returning.feedback_zip(command.grades, [draft, folder], messages):
         yield returning.FEEDBACK_ZIP, archive
-    if run.sheet:
-        yield UPLOAD, run.sheet.filled(assignment, run.grades, told)
+    if command.sheet:
+        yield UPLOAD, command.sheet.filled(assignment, command.grades, messages)
 
 
-def _with_old_pages(
-    assignment: Assignment, grades: Sequence[Grade], news: Sequence[Event]
+def _needing_new_pages(
+    assignment: Assignment, grades: Sequence[Grade], new_events: Sequence[RecordEvent]
 ) -> Sequence[Grade]:
-    """One late notebook should not cost the time of the whole class's pages."""
-    concerned = {event.student for event in news}
+    """The grades whose feedback pages need writing again. Skipping others is faster."""
+    concerned = {event.student for event in new_events}
     if "" in concerned or assignment.published_release != version("smotelab"):
         return grades
     return [

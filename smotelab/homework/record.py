@@ -1,7 +1,7 @@
 """The record of an assignment: everything that has happened to it, in order.
 
 Events are only ever added. Grades, pages and uploads are worked out from them. A
-command holds the record alone, and its events are saved all together or not at all.
+command locks the record, and saves its events in one transaction.
 """
 
 import json
@@ -25,7 +25,7 @@ _TABLES = [
 ]
 
 
-class Event(NamedTuple):
+class RecordEvent(NamedTuple):
     id: int
     time: str  # ISO 8601, with its offset from UTC
     source: str  # the command, file or download that it came from
@@ -39,15 +39,15 @@ class Record:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 
-    def events(self) -> Iterator[Event]:
+    def events(self) -> Iterator[RecordEvent]:
         for *columns, value in self._connection.execute(
             "SELECT * FROM events ORDER BY id"
         ):
-            yield Event(*columns, json.loads(value))  # type: ignore[call-arg]
+            yield RecordEvent(*columns, json.loads(value))  # type: ignore[call-arg]
 
     def add(
         self, source: str, kind: str, student: str, exercise: str, value: dict[str, Any]
-    ) -> Event:
+    ) -> RecordEvent:
         now = datetime.now().astimezone().isoformat(timespec="seconds")
         # A file's name can hold bytes that are not valid UTF-8.
         source = source.encode(errors="replace").decode()
@@ -55,10 +55,10 @@ class Record:
         added = self._connection.execute(
             "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?)", (*columns, stored)
         )
-        return Event(added.lastrowid or 0, *columns, json.loads(stored))
+        return RecordEvent(added.lastrowid or 0, *columns, json.loads(stored))
 
     def keep(self, name: str, content: bytes) -> None:
-        """Store what is too large to read at every run. A name is never reused."""
+        """Store large content outside the events. An existing name is not replaced."""
         self._connection.execute(
             "INSERT OR IGNORE INTO contents VALUES (?, ?)", (name, content)
         )
@@ -74,8 +74,8 @@ class Record:
         self._connection.execute("BEGIN EXCLUSIVE")
 
 
-def _wait_for_turn(connection: sqlite3.Connection, path: Path) -> None:
-    """Not SQLite's own waiting, which says nothing and ignores Ctrl-C."""
+def _wait_for_lock(connection: sqlite3.Connection, path: Path) -> None:
+    """Wait for the lock. SQLite's own timeout prints nothing and ignores Ctrl-C."""
     has_said = False
     while True:
         try:
@@ -100,7 +100,7 @@ def open_record(folder: Path) -> Iterator[Record]:
         with closing(
             sqlite3.connect(path, timeout=0, isolation_level=None)
         ) as connection:
-            _wait_for_turn(connection, path)
+            _wait_for_lock(connection, path)
             path.chmod(0o600)
             [version] = connection.execute("PRAGMA user_version").fetchone()
             if version == 0:

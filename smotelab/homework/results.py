@@ -14,7 +14,7 @@ OTHER_ASSIGNMENT = "is a handout of another assignment"
 
 
 class Doubt(NamedTuple):
-    """Why a person should look at an attempt."""
+    """A reason for the instructor to review an attempt."""
 
     text: str
     exercise: str = ""  # empty if it concerns the whole notebook
@@ -59,7 +59,7 @@ class Attempt:
     """One file that was handed in."""
 
     id: int  # of its event, so a later attempt has a higher one
-    student: str  # empty if it is nobody's
+    student: str  # empty if it matches no student
     received: datetime
     path: str
     digest: str
@@ -84,21 +84,23 @@ class Override:
     sets: bool  # false for a note alone
     points: float | None  # None takes the mark away
     note: str
-    columns: dict[str, str]  # the instructor's own, in overrides.csv
-    worth: float  # of the question at that time, since it may be reweighted
+    columns: dict[str, str]  # extra columns that the instructor added
+    worth: float  # the question's points at that time; they can be changed later
     replaced: float | None  # what the mark was without it, at that time
 
 
 @dataclass
 class Standing:
+    """One student's attempts, and the instructor's decisions about that student."""
+
     attempts: list[Attempt] = field(default_factory=list)  # but not those withdrawn
     withdrawn: list[Attempt] = field(default_factory=list)
     overrides: dict[str, Override] = field(default_factory=dict)
     # For each written question and answer, the text of its row in the marking sheet.
     markings: dict[tuple[str, str], dict[str, str]] = field(default_factory=dict)
-    columns: dict[str, str] = field(default_factory=dict)  # their own, in grades.csv
+    columns: dict[str, str] = field(default_factory=dict)  # added in grades.csv
     uploads: list[Upload] = field(default_factory=list)
     extension: datetime | None = None
     is_excused: bool = False
     is_removed: bool = False
-    accepted: set[str] = field(default_factory=set)  # reasons that were looked at
+    accepted: set[str] = field(default_factory=set)  # reasons already reviewed

@@ -9,15 +9,15 @@ from smotelab.checking.notebook import new_notebook, text_cell, to_bytes
 from smotelab.homework import pages
 from smotelab.homework.grades import Grade
 from smotelab.homework.results import Upload
-from smotelab.homework.roster import some
+from smotelab.homework.roster import short_list
 
 FEEDBACK_ZIP = "feedback.zip"
 
 
 def _as_notebook(page: bytes) -> bytes:
-    """Canvas shows a returned file under the name of the student's own: `.ipynb`."""
+    """Wrap the page in a notebook: Canvas gives it the submitted file's extension."""
     body = page.decode().partition("<main>")[2].rpartition("</main>")[0]
-    # On one line and with no dollar signs, Markdown takes all of it for HTML.
+    # With no line breaks or dollar signs, Markdown treats all of it as HTML.
     inert = (
         body.replace("\n", "&#10;")
         .replace("\r", "")
@@ -49,7 +49,7 @@ def _file_to_return(grade: Grade, upload: Upload, page: bytes) -> tuple[str, byt
 
 
 def feedback_zip(
-    grades: Sequence[Grade], folders: Sequence[Path], told: list[str]
+    grades: Sequence[Grade], folders: Sequence[Path], messages: list[str]
 ) -> bytes | None:
     """Each page is read from the first of `folders` that has it."""
     archive, names, unreached = io.BytesIO(), set(), []
@@ -62,7 +62,7 @@ def feedback_zip(
             paths = (folder / pages.feedback_name(grade.student) for folder in folders)
             page = next(filter(Path.exists, paths)).read_bytes()
             name, page = _file_to_return(grade, _latest(uploads), page)
-            while name in names:  # a group has one name for all its members
+            while name in names:  # all members of a group get the same file name
                 name = name.replace("feedback.", "more_feedback.")
             names.add(name)
             packed.writestr(name, page)
@@ -70,6 +70,6 @@ def feedback_zip(
         return None
     said = f"To return: {folders[-1] / FEEDBACK_ZIP}, with feedback for {len(names):,}"
     if unreached:
-        said += f". Send these their pages yourself: {some(unreached)}"
-    told.append(f"{said}.")
+        said += f". Send these their pages yourself: {short_list(unreached)}"
+    messages.append(f"{said}.")
     return archive.getvalue()

@@ -1,7 +1,7 @@
-"""From a notebook's cells to a job, and from the job's outcome to verdicts.
+"""Turn a notebook into a job to run, and the log of that run into verdicts.
 
-Where something other than the student's answer may have cost a mark, the result has a
-doubt that says so, and a person is asked to look.
+If a mark may have been lost through no fault of the student's, the result gets a
+`Doubt`, and the report asks the instructor to review it.
 """
 
 import json
@@ -18,12 +18,12 @@ from smotelab.checking.project import Try
 from smotelab.checking.project_findings import LEAKS
 from smotelab.checking.reports import Crash, Report, ValueReport
 from smotelab.homework.assignment import Assignment, Variants
-from smotelab.homework.layout import Layout, checks
 from smotelab.homework.results import Doubt, Result
 from smotelab.homework.roster import Student
 from smotelab.homework.running import borrowing
 from smotelab.homework.running.job import AT_THE_END, Job, Question
 from smotelab.homework.running.journal import AnswerProbed, RunLog
+from smotelab.homework.submitted_notebook import SubmittedNotebook, checks
 from smotelab.homework.variants import pickled_probe
 
 _LONGEST_MESSAGE, _LONGEST_CODE, _LONGEST_ANSWER = 3_000, 10_000, 100_000
@@ -46,7 +46,7 @@ class _ScoredAnswer(NamedTuple):
 
 
 class Scorer:
-    """Not for threads: the judges share the list that recording models write to."""
+    """Not thread-safe, because all `RecordingClassifier`s write to one list."""
 
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
@@ -58,20 +58,20 @@ class Scorer:
             if isinstance(item.exercise, Written)
         ]
 
-    def job(self, student: Student, layout: Layout) -> Job:
+    def job(self, student: Student, notebook: SubmittedNotebook) -> Job:
         variants = self._assignment.variants(student)
         questions = [
             Question(
                 exercise.variable,
                 self._probe(exercise, variants[exercise.name]["parameters"]),
-                layout.homes(exercise.variable),
+                notebook.answer_cells(exercise.variable),
                 isinstance(exercise, Function) and exercise.from_scratch,
             )
             for exercise in (item.exercise for item in self._assignment.items)
             if not isinstance(exercise, Written)
         ]
         return Job(
-            layout.code, questions, self._assignment.seed("run", student.id) % 2**32
+            notebook.code, questions, self._assignment.seed("run", student.id) % 2**32
         )
 
     def _probe(self, exercise: Exercise, parameters: Parameters) -> bytes:
@@ -80,17 +80,19 @@ class Scorer:
             self._probes[exercise.name] = variant, pickled_probe(exercise, parameters)
         return self._probes[exercise.name][1]
 
-    def result(self, variants: Variants, layout: Layout, run_log: RunLog) -> Result:
+    def result(
+        self, variants: Variants, notebook: SubmittedNotebook, run_log: RunLog
+    ) -> Result:
         if not run_log.finished:
             note = "The notebook was stopped too often, or ran too long, to be graded."
             return Result(finished=False, notes=[note], doubts=[Doubt(note)])
-        scoring = _NotebookScoring(layout, run_log, self._written)
+        scoring = _NotebookScoring(notebook, run_log, self._written)
         for number, item in enumerate(self._assignment.items, start=1):
             exercise, variant = item.exercise, variants[item.name]
             if isinstance(exercise, Written):
                 scoring.add_written_answer(item.name, number)
                 continue
-            answer, doubt = _answer_that_counts(exercise, variant, layout, run_log)
+            answer, doubt = _answer_that_counts(exercise, variant, notebook, run_log)
             parameters = variant["parameters"]
             verdict = scoring.add_answer(exercise, parameters, answer)
             if not verdict:
@@ -104,7 +106,7 @@ class Scorer:
     def _borrowed(
         self, exercise: Exercise, parameters: Parameters, called: list[str]
     ) -> str:
-        """The ready-made code that an answer calls and the solution does without."""
+        """The ready-made code that the answer calls but the solution does not."""
         if not called or not isinstance(exercise, Function):
             return ""
         if exercise.name not in self._allowed:
@@ -118,30 +120,34 @@ class Scorer:
 class _NotebookScoring:
     """Builds the `Result` of one notebook, one question at a time."""
 
-    def __init__(self, layout: Layout, run_log: RunLog, written: list[int]) -> None:
+    def __init__(
+        self, notebook: SubmittedNotebook, run_log: RunLog, written: list[int]
+    ) -> None:
         self.result = Result()
-        self._layout = layout
+        self._notebook = notebook
         self._written = written  # the numbers of the written questions
         self._errors = {
-            cell: error for cell, error in run_log.errors.items() if cell in layout.code
+            cell: error
+            for cell, error in run_log.errors.items()
+            if cell in notebook.code
         }
         self._unreported = dict(self._errors)  # those that no verdict shows yet
 
     def _failed_cells(self, exercise: Exercise) -> list[int]:
-        cells = self._layout.homes(exercise.variable)
+        cells = self._notebook.answer_cells(exercise.variable)
         return [cell for cell in cells if cell in self._errors]
 
     def add_written_answer(self, name: str, number: int) -> None:
-        layout, result = self._layout, self.result
-        if text := layout.written_under(number):
+        notebook, result = self._notebook, self.result
+        if text := notebook.written_under(number):
             result.answers[name] = text[:_LONGEST_ANSWER]
             result.verdicts[name] = Verdict("unjudged", 0.0, "")
             return
         message = "No text was found under the question."
         result.verdicts[name] = Verdict("unattempted", 0.0, message)
-        if elsewhere := layout.text_outside([number]):
+        if elsewhere := notebook.text_outside([number]):
             result.doubts.append(Doubt(_misplaced(elsewhere), name))
-        elif not layout.has_question(number):
+        elif not notebook.has_question(number):
             result.doubts.append(Doubt("The question's heading is gone.", name))
 
     def add_answer(
@@ -152,7 +158,7 @@ class _NotebookScoring:
         if isinstance(exercise, Project) and not verdict:
             verdict = _with_first_error(verdict, self._unreported)
         self.result.verdicts[name] = verdict
-        self.result.code[name] = _code_to_show(exercise, self._layout)
+        self.result.code[name] = _code_to_show(exercise, self._notebook)
         report = cast(ValueReport, answer.probed.report)
         if "value" in report:
             self.result.answers[name] = _answer_text(
@@ -201,7 +207,7 @@ class _NotebookScoring:
             suspects = list(filter(None, [crash, *self._errors.values()]))
         if doubt := _doubt_about_environment(suspects):
             return doubt
-        if any(self._layout.cells[cell].ran_cleanly for cell in failed):
+        if any(self._notebook.cells[cell].ran_cleanly for cell in failed):
             return "Its cell fails here, but was saved with no error in its output."
         another_cell_failed = bool(self._errors.keys() - failed)
         if crash and crash["cause"] == "missing name" and another_cell_failed:
@@ -209,37 +215,39 @@ class _NotebookScoring:
         return ""
 
     def _doubt_about_blank(self, number: int, is_absent: bool) -> str:
-        layout = self._layout
-        if text := layout.written_under(number) or layout.text_outside(self._written):
+        notebook = self._notebook
+        if text := notebook.written_under(number) or notebook.text_outside(
+            self._written
+        ):
             return _misplaced(text)
-        if is_absent and not layout.has_question(number):
+        if is_absent and not notebook.has_question(number):
             return "The question is gone from the notebook, and so is its answer."
         return ""
 
     def finish(self) -> Result:
         """Add the doubts and errors that concern the whole notebook."""
-        layout, result = self._layout, self.result
+        notebook, result = self._notebook, self.result
         statuses = {verdict.status for verdict in result.verdicts.values()}
-        if statuses == {"unattempted"} and layout.is_untouched:
+        if statuses == {"unattempted"} and notebook.is_untouched:
             result.untouched = True
             doubt = "This is the untouched handout. It may be the wrong file."
             result.doubts = [Doubt(doubt)]
-        if _fetches_solutions("\n".join(layout.code.values())):
+        if _fetches_solutions("\n".join(notebook.code.values())):
             doubt = "The notebook reaches for the course's solutions."
             result.doubts.append(Doubt(doubt))
         result.notes = [
-            f"{layout.where(cell)}:\n{error['text']}"
+            f"{notebook.where(cell)}:\n{error['text']}"
             for cell, error in self._unreported.items()
         ][:_MOST_NOTES]
         return result
 
 
-def _code_to_show(exercise: Exercise, layout: Layout) -> str:
+def _code_to_show(exercise: Exercise, notebook: SubmittedNotebook) -> str:
     if isinstance(exercise, Project):  # any cell may be part of the project
-        cells, longest = list(layout.code), _LONGEST_ANSWER
+        cells, longest = list(notebook.code), _LONGEST_ANSWER
     else:
-        cells, longest = layout.homes(exercise.variable), _LONGEST_CODE
-    return "\n\n".join(dict.fromkeys(layout.code[cell] for cell in cells))[:longest]
+        cells, longest = notebook.answer_cells(exercise.variable), _LONGEST_CODE
+    return "\n\n".join(dict.fromkeys(notebook.code[cell] for cell in cells))[:longest]
 
 
 def _doubt_about_verdict(verdict: Verdict) -> str:
@@ -310,7 +318,7 @@ def _score_each_version(
 
 
 def _answer_that_counts(
-    exercise: Exercise, variant: dict, layout: Layout, run_log: RunLog
+    exercise: Exercise, variant: dict, notebook: SubmittedNotebook, run_log: RunLog
 ) -> tuple[_ScoredAnswer, str]:
     """The answer at its last `check_form`, or the final one if that scores higher.
 
@@ -318,11 +326,11 @@ def _answer_that_counts(
     """
     scored = _score_each_version(exercise, variant, run_log)
     given = [answer for answer in scored if answer.verdict.status != "unattempted"]
-    in_cells = [answer for answer in given if answer.probed.after in layout.code]
+    in_cells = [answer for answer in given if answer.probed.after in notebook.code]
     checked = [
         answer
         for answer in in_cells
-        if checks(layout.code[answer.probed.after], exercise.variable)
+        if checks(notebook.code[answer.probed.after], exercise.variable)
     ]
     chosen, last = (checked or in_cells or given or scored)[-1], (given or scored)[-1]
     if last.verdict.score <= chosen.verdict.score:
@@ -349,7 +357,7 @@ def _fetches_solutions(code: str) -> bool:
 def _safe_score(exercise: Exercise, variant: dict, report: Report) -> Verdict:
     try:
         verdict = exercise.score(variant["parameters"], variant["key"], report)
-    except Exception as error:  # a report can hold anything, and so can an exercise
+    except Exception as error:  # a forged report, or a fault in the exercise
         message = f"The exercise could not judge this answer ({type(error).__name__})."
         return Verdict("unjudged", 0.0, message)
     return replace(verdict, message=verdict.message[:_LONGEST_MESSAGE])
@@ -357,6 +365,6 @@ def _safe_score(exercise: Exercise, variant: dict, report: Report) -> Verdict:
 
 def _answer_text(exercise: Exercise, parameters: Parameters, value: object) -> str:
     try:
-        return exercise.spell(parameters, value)
+        return exercise.answer_text(parameters, value)
     except (ArithmeticError, RecursionError):
         return "something unreadable"

@@ -1,7 +1,8 @@
 """Fill in the instructor's own Canvas gradebook or Moodle grading worksheet.
 
-Each system finds rows and columns by ids that only its own download holds. The upload
-has only the columns that it needs, so that it cannot change anything else.
+Each system matches an upload by ids that only its own download holds, so we start from
+that download. We keep only the necessary columns, so that the upload cannot change
+anything else.
 """
 
 import re
@@ -18,20 +19,20 @@ from smotelab.homework.results import TOTAL, Attempt
 from smotelab.homework.roster import (
     Directory,
     Student,
-    layout_of,
     may_be_named,
-    some,
+    roster_kind_of,
+    short_list,
     student_in,
 )
 from smotelab.homework.tables import (
-    Row,
+    CsvRow,
     as_csv,
     cell,
     column_named,
     counted,
+    format_points,
     read_points,
     read_rows,
-    spell_points,
 )
 
 UPLOAD = "upload.csv"
@@ -86,19 +87,19 @@ def _match_rows(
 
 class Sheet:
     def __init__(self, path: Path, column: str | None, directory: Directory) -> None:
-        """Read and check the sheet, and teach `directory` the ids that it holds."""
+        """Read and check the sheet, and add its ids to `directory`."""
         self._path, self._rows = path, read_rows(path)
-        layout = layout_of(self._rows) if self._rows else None
-        if layout not in ("canvas", "worksheet"):
+        roster_kind = roster_kind_of(self._rows) if self._rows else None
+        if roster_kind not in ("canvas", "worksheet"):
             raise ValueError(
                 f"{path} is neither a Canvas gradebook export nor a Moodle grading "
                 "worksheet."
             )
-        self._system = "canvas" if layout == "canvas" else "moodle"
+        self._system = "canvas" if roster_kind == "canvas" else "moodle"
         self._column = self._find_column(column)
         self._maximum, self._decimal_mark = self._find_maximum()
 
-        self._listed = [student_in(row, layout) for row in self._rows]
+        self._listed = [student_in(row, roster_kind) for row in self._rows]
         self._students = _match_rows(self._listed, directory)
         for other, student in zip(self._listed, self._students, strict=True):
             if other and student:
@@ -126,7 +127,7 @@ class Sheet:
             ]
             # A column that already has grades may well be another assignment's.
             students = (row for row in self._rows if student_in(row, "canvas"))
-            if not wanted and any(row[at] for row in students for at in fitting):
+            if not wanted and any(row[name] for row in students for name in fitting):
                 fitting = []
         if len(fitting) == 1:
             return fitting[0]
@@ -137,7 +138,7 @@ class Sheet:
             )
         raise ValueError(
             f"Say with --column which column of {self._path} takes the grade: "
-            f"{some(list(map(repr, fitting or columns)), most=40)}."
+            f"{short_list(list(map(repr, fitting or columns)), most=40)}."
         )
 
     def _find_maximum(self) -> tuple[float | None, str]:
@@ -152,7 +153,7 @@ class Sheet:
             column = named
         elif column_named(columns, "Identifier") or column == columns[-1]:
             return None, "."
-        else:  # in any language, it follows the grade
+        else:  # in any language, the maximum is the column after the grade
             column = columns[columns.index(column) + 1]
         if not (text := next((row[column] for row in rows if row[column]), "")):
             return None, "."
@@ -166,8 +167,11 @@ class Sheet:
             cell(row, "Last modified (submission)", "Zuletzt geändert (Abgabe)")
         )
 
-    def refuse_another_assignments(self, assignment: Assignment) -> None:
-        """Moodle numbers students anew for each assignment's zip and sheet."""
+    def refuse_other_assignment(self, assignment: Assignment) -> None:
+        """Refuse a worksheet whose participant numbers differ from the files'.
+
+        Moodle numbers the participants again for each assignment.
+        """
         agreements = [
             upload.id == listed.aliases.get("moodle")
             for listed, student in zip(self._listed, self._students, strict=True)
@@ -186,7 +190,8 @@ class Sheet:
         if self._system == "canvas":
             found = (column_named(columns, name) for name in _CANVAS_IDENTITY)
             return [*filter(None, found), self._column]
-        # A comment that differs at all, if only by a space, would replace Moodle's.
+        # Leave out the comments: any difference, even a space, would overwrite
+        # Moodle's.
         comments = column_named(columns, "Feedback comments", "Feedback als Kommentar")
         essay = column_named(columns, "Online text", "Texteingabe online")
         return [column for column in columns if column not in (comments, essay)]
@@ -194,10 +199,10 @@ class Sheet:
     def _grades_by_row(self, grades: Sequence[Grade]) -> list[Grade | None]:
         by_id = {grade.student.id: grade for grade in grades}
         by_upload = {
-            (at.upload.system, at.upload.id): (grade, at.upload.name)
+            (attempt.upload.system, attempt.upload.id): (grade, attempt.upload.name)
             for grade in grades
-            for at in grade.standing.attempts
-            if at.upload and grade.student.id not in self._row_of
+            for attempt in grade.standing.attempts
+            if attempt.upload and grade.student.id not in self._row_of
         }
 
         def uploader(listed: Student | None) -> Grade | None:
@@ -216,14 +221,14 @@ class Sheet:
         ]
 
     def filled(
-        self, assignment: Assignment, grades: Sequence[Grade], told: list[str]
+        self, assignment: Assignment, grades: Sequence[Grade], messages: list[str]
     ) -> bytes:
-        """The sheet with the totals in it. What to say about it goes to `told`."""
+        """The sheet with the totals filled in. Adds a summary to `messages`."""
         scale = (self._maximum or assignment.out_of) / assignment.out_of
         unplaced = {
             grade.student.id: None for grade in grades if grade.total is not None
         }
-        rows: list[Row] = []
+        rows: list[CsvRow] = []
         n_filled, remarks = 0, []
         for row, grade in zip(self._rows, self._grades_by_row(grades), strict=True):
             rows.append(dict(row))
@@ -241,18 +246,18 @@ class Sheet:
         said = f"To upload: {assignment.folder / UPLOAD}, with "
         said += f"{counted(n_filled, 'total')} in {self._column!r}"
         if scale != 1:
-            said += f", scaled to {spell_points(self._maximum)} points"
+            said += f", scaled to {format_points(self._maximum)} points"
         if unplaced:
-            said += f". It has no row for: {some(list(unplaced))}"
-        told += [f"{said}.", *remarks]
+            said += f". It has no row for: {short_list(list(unplaced))}"
+        messages += [f"{said}.", *remarks]
         return as_csv(self._needed_columns(), rows).encode()
 
     def _total_to_write(
-        self, assignment: Assignment, grade: Grade, row: Row, scale: float
+        self, assignment: Assignment, grade: Grade, row: CsvRow, scale: float
     ) -> tuple[str, str]:
         """The cell's new text ("" leaves it alone), and any remark for the user."""
-        theirs = _as_we_spell(row[self._column])
-        ours = spell_points(None if grade.total is None else grade.total * scale)
+        theirs = _normalise_total(row[self._column])
+        ours = format_points(None if grade.total is None else grade.total * scale)
         if grade.status == "excused" and self._system == "canvas":
             ours = EXCUSED
         if grade.unmarked:
@@ -277,11 +282,11 @@ def _possible_uploads(
     totals = [
         row.get(TOTAL) for row in Versions(assignment, GRADES).history(student.id)
     ]
-    scaled = [spell_points(float(total) * scale) for total in totals if total]
+    scaled = [format_points(float(total) * scale) for total in totals if total]
     return scaled + Versions(assignment, UPLOAD).history(student.id)
 
 
-def _as_we_spell(text: str) -> str:
+def _normalise_total(text: str) -> str:
     with suppress(ValueError):
-        return spell_points(read_points(text, ""))
+        return format_points(read_points(text, ""))
     return "" if text == "-" else text.upper()

@@ -1,4 +1,4 @@
-"""Read what was handed in, from a folder or a zip. Nothing is ever unpacked."""
+"""Read what was handed in, from a folder or a zip. Nothing is extracted to disk."""
 
 import hashlib
 import json
@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO, Any, NamedTuple
 
 MB = 2**20
-LARGEST_FILE = 200 * MB  # nearly all of a large one is pictures, which are ignored
+LARGEST_FILE = 200 * MB  # a large notebook is mostly pictures, which are ignored
 MOST_TEXT = 10 * MB
 LARGEST_ZIP = 4096 * MB  # unpacked
 MOST_FILES = 50_000
@@ -24,7 +24,7 @@ _OTHER_FORMATS = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip or an Office document"
 _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 
 
-class Cell(NamedTuple):
+class SubmittedCell(NamedTuple):
     kind: str
     source: str
     ran_cleanly: bool  # in the student's own kernel, as its saved output shows
@@ -32,7 +32,7 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True)
 class Contents:
-    cells: list[Cell]
+    cells: list[SubmittedCell]
     codes: list[str]  # the handout codes that it shows
     digest: str
     problem: str | None = None  # why it cannot be graded
@@ -54,22 +54,26 @@ class File:
             cells = _cells(data)
         except ValueError as problem:
             return Contents([], _codes_in(data.decode("latin-1")), digest, str(problem))
-        return Contents(cells, _codes_in("\n".join(at.source for at in cells)), digest)
+        return Contents(
+            cells, _codes_in("\n".join(cell.source for cell in cells)), digest
+        )
 
 
 def _codes_in(text: str) -> list[str]:
     return list(dict.fromkeys(_CODE.findall(text)))
 
 
-def _cell(stored: dict[str, Any]) -> Cell:
-    failed = any(at.get("output_type") == "error" for at in stored.get("outputs") or [])
+def _cell(stored: dict[str, Any]) -> SubmittedCell:
+    failed = any(
+        output.get("output_type") == "error" for output in stored.get("outputs") or []
+    )
     source = "".join(stored.get("source") or "")
     was_run = bool(stored.get("execution_count"))
-    return Cell(str(stored["cell_type"]), source, was_run and not failed)
+    return SubmittedCell(str(stored["cell_type"]), source, was_run and not failed)
 
 
-def _cells(data: bytes) -> list[Cell]:
-    """nbformat would insist on ids and metadata."""
+def _cells(data: bytes) -> list[SubmittedCell]:
+    """Parse a notebook. nbformat would reject one that lacks cell ids or metadata."""
     for opening, kind in _OTHER_FORMATS.items():
         if data.startswith(opening):
             raise ValueError(f"is {kind}, not a notebook")
@@ -152,7 +156,7 @@ def _in_zip(archive: zipfile.ZipFile, source: Path) -> list[File]:
             raise ValueError(
                 f"{source} is refused: {member.filename!r} points outside its folder."
             )
-        # zipfile bounds what one read can expand to for these two methods alone.
+        # Only for these two methods does zipfile limit how much one read can expand.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise ValueError(f"{source} is not an ordinary zip. Unpack it first.")
         if not member.is_dir() and not any(map(_is_clutter, path.parts)):

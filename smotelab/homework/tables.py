@@ -8,13 +8,13 @@ from pathlib import Path
 
 from smotelab.equal_names import heading_key
 
-Row = dict[str, str]
+CsvRow = dict[str, str]
 
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
 _HARMLESS = re.compile(r"-|[-+]?\d+([.,]\d+)?")  # a dash, or a signed number
 
 
-def read_numbered(path: Path) -> tuple[list[str], dict[int, Row]]:
+def read_numbered(path: Path) -> tuple[list[str], dict[int, CsvRow]]:
     """The columns, and each row under the number that a spreadsheet shows for it."""
     from smotelab.files import read_table  # most runs have no need of pandas
 
@@ -22,12 +22,12 @@ def read_numbered(path: Path) -> tuple[list[str], dict[int, Row]]:
     return list(table.columns), table.to_dict("index")
 
 
-def read_rows(path: Path) -> list[Row]:
+def read_rows(path: Path) -> list[CsvRow]:
     return list(read_numbered(path)[1].values())
 
 
 def column_named(row: Iterable[str], *names: str) -> str | None:
-    """The first of `names` that heads a column, whatever its case and spacing."""
+    """The column for the first of `names` that exists, compared by `heading_key`."""
     columns = {heading_key(column): column for column in row}
     found = next((name for name in map(heading_key, names) if name in columns), None)
     if found and f"{found}.1" in columns:  # as `read_table` names a repeated heading
@@ -37,30 +37,32 @@ def column_named(row: Iterable[str], *names: str) -> str | None:
     return found and columns[found]
 
 
-def cell(row: Row, *names: str) -> str:
+def cell(row: CsvRow, *names: str) -> str:
     column = column_named(row, *names)
-    return "" if column is None else unguarded(row[column].strip())
+    return "" if column is None else unescape_formula(row[column].strip())
 
 
-def guarded(text: str) -> str:
-    """Text that a spreadsheet will show, and not run as a formula."""
+def escape_formula(text: str) -> str:
+    """Stop a spreadsheet from running text as a formula: =1+1 becomes '=1+1."""
     risky = text.lstrip(" ").startswith(_FORMULA_START)
     return f"'{text}" if risky and not _HARMLESS.fullmatch(text) else text
 
 
-def unguarded(text: str) -> str:
-    return text[1:] if guarded(text[1:]) == text else text
+def unescape_formula(text: str) -> str:
+    return text[1:] if escape_formula(text[1:]) == text else text
 
 
-def as_csv(columns: Sequence[str], rows: Iterable[Row]) -> str:
+def as_csv(columns: Sequence[str], rows: Iterable[CsvRow]) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(guarded, columns))
-    writer.writerows([guarded(row.get(name, "")) for name in columns] for row in rows)
+    writer.writerow(map(escape_formula, columns))
+    writer.writerows(
+        [escape_formula(row.get(name, "")) for name in columns] for row in rows
+    )
     return text.getvalue()
 
 
-def for_a_spreadsheet(columns: Sequence[str], rows: Iterable[Row]) -> bytes:
+def for_a_spreadsheet(columns: Sequence[str], rows: Iterable[CsvRow]) -> bytes:
     """Excel needs the byte-order mark to read anything but ASCII as UTF-8."""
     text = as_csv(columns, rows)
     return text.encode("utf-8" if text.isascii() else "utf-8-sig", errors="replace")
@@ -78,5 +80,5 @@ def counted(number: float, noun: str) -> str:
     return f"{number:,g} {noun}" if number == 1 else f"{number:,g} {noun}s"
 
 
-def spell_points(points: float | None) -> str:
+def format_points(points: float | None) -> str:
     return "" if points is None else f"{points:.2f}".rstrip("0").rstrip(".")

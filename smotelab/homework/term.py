@@ -6,8 +6,8 @@ from pathlib import Path
 from smotelab.homework.gradebook import EXCUSED
 from smotelab.homework.grades import Grade
 from smotelab.homework.publishing import changing
-from smotelab.homework.roster import Directory, Student, some
-from smotelab.homework.tables import Row, counted, for_a_spreadsheet, spell_points
+from smotelab.homework.roster import Directory, Student, short_list
+from smotelab.homework.tables import CsvRow, counted, for_a_spreadsheet, format_points
 from smotelab.saving import write_whole
 
 _OPENING = ["student", "name", "total", "out_of", "percent"]
@@ -18,27 +18,31 @@ def term(folders: Sequence[Path], out: Path) -> str:
     """Write the table to `out`, and return a summary to print."""
     names = [folder.resolve().name for folder in folders]
     _refuse_clashes(names, out)
-    told, worth = [], {}
+    messages, worth = [], {}
     graded: dict[str, list[Grade]] = {}
     for name, folder in zip(names, folders, strict=True):
-        with changing(folder) as run:  # so that marks typed since the last run count
+        with changing(
+            folder
+        ) as command:  # so that marks typed since the last run count
             pass
-        told += [f"{name}: {line}" for line in run.total_changes]
-        if all(grade.total is None for grade in run.grades):
-            told.append(f"{folder} has no totals yet, so it is left out.")
+        messages += [f"{name}: {line}" for line in command.total_changes]
+        if all(grade.total is None for grade in command.grades):
+            messages.append(f"{folder} has no totals yet, so it is left out.")
         else:
-            worth[name], graded[name] = run.assignment.out_of, run.grades
+            worth[name], graded[name] = command.assignment.out_of, command.grades
 
     rows = [_row(student, grades, worth) for student, grades in _by_student(graded)]
     table = for_a_spreadsheet([*_OPENING, *worth, "to_check"], rows)
     write_whole(out, table, mode=0o600)
-    told.append(
+    messages.append(
         f"Wrote {out}: {counted(len(rows), 'student')}, "
         f"{counted(len(worth), 'assignment')}."
     )
     if unsure := [row["student"] for row in rows if row["to_check"]]:
-        told.append(f"Its last column says what to check for: {some(unsure)}.")
-    return "\n".join(told)
+        messages.append(
+            f"Its last column says what to check for: {short_list(unsure)}."
+        )
+    return "\n".join(messages)
 
 
 def _refuse_clashes(names: Sequence[str], out: Path) -> None:
@@ -73,25 +77,25 @@ def _by_student(
     return [(students[student_id], theirs) for student_id, theirs in grades.items()]
 
 
-def _row(student: Student, grades: dict[str, Grade], worth: dict[str, float]) -> Row:
+def _row(student: Student, grades: dict[str, Grade], worth: dict[str, float]) -> CsvRow:
     """Missing work counts as 0. Work that was excused or not set is left out."""
     owed = {name: grade for name, grade in grades.items() if grade.status != "excused"}
     total = sum(grade.total or 0 for grade in owed.values())
     out_of = sum(worth[name] for name in owed)
     checks = [
-        f"{name}: {at.status}"
-        for name, at in grades.items()
-        if at.status not in _SETTLED
+        f"{name}: {grade.status}"
+        for name, grade in grades.items()
+        if grade.status not in _SETTLED
     ]
     checks += [f"{name}: not in the class" for name in worth if name not in grades]
     return {
         "student": student.id,
         "name": student.name,
-        "total": spell_points(total),
-        "out_of": spell_points(out_of),
-        "percent": spell_points(100 * total / out_of) if out_of else "",
+        "total": format_points(total),
+        "out_of": format_points(out_of),
+        "percent": format_points(100 * total / out_of) if out_of else "",
         "to_check": "; ".join(checks),
     } | {
-        name: spell_points(at.total) if name in owed else EXCUSED
-        for name, at in grades.items()
+        name: format_points(grade.total) if name in owed else EXCUSED
+        for name, grade in grades.items()
     }

@@ -1,22 +1,22 @@
-"""Take what the instructor has typed into the folder's tables into the record."""
+"""Read the instructor's edits to the folder's CSV files, and record them."""
 
 from hashlib import sha256
 
 from smotelab.homework.assignment import Assignment
-from smotelab.homework.editing import Refusals
+from smotelab.homework.editing import RowErrors
 from smotelab.homework.gradebook import EXCUSED, GRADES, edits_in_grades
-from smotelab.homework.marking import note_markings, sheet_name, written_questions
+from smotelab.homework.marking import log_markings, sheet_name, written_questions
 from smotelab.homework.overrides import (
     OVERRIDES,
     current_rows,
     edits_in_overrides,
-    note_override,
+    log_override,
 )
 from smotelab.homework.results import ADJUSTMENT, TOTAL
-from smotelab.homework.tables import Row
+from smotelab.homework.tables import CsvRow
 
 # By student and exercise: where it was typed, and the new row (None to delete it).
-_NewOverrides = dict[tuple[str, str], tuple[str, Row | None]]
+_NewOverrides = dict[tuple[str, str], tuple[str, CsvRow | None]]
 
 
 def digest(content: bytes) -> str:
@@ -24,7 +24,7 @@ def digest(content: bytes) -> str:
 
 
 def tables_on_disk(assignment: Assignment) -> dict[str, str]:
-    """The digest of each table that may be typed in. One that is gone says nothing."""
+    """The digest of each editable table. A missing or empty file has no edits."""
     names = [OVERRIDES, GRADES, *map(sheet_name, written_questions(assignment))]
     paths = {name: assignment.folder / name for name in names}
     contents = {
@@ -35,44 +35,46 @@ def tables_on_disk(assignment: Assignment) -> dict[str, str]:
     }
 
 
-def note_edits(
-    assignment: Assignment, seen: dict[str, str], told: list[str]
+def log_edits(
+    assignment: Assignment, seen: dict[str, str], messages: list[str]
 ) -> dict[str, str]:
-    """Read each table that differs from its digest in `seen`. Gives the new digests."""
+    """Read each table whose digest differs from `seen`. Return the new digests."""
     on_disk = tables_on_disk(assignment)
     changed = [name for name in on_disk if on_disk[name] != seen.get(name)]
-    refusals = Refusals()
+    row_errors = RowErrors()
     overrides: _NewOverrides = {}
     if OVERRIDES in changed:
-        for student_id, part, row in edits_in_overrides(assignment, refusals, told):
+        for student_id, part, row in edits_in_overrides(
+            assignment, row_errors, messages
+        ):
             overrides[student_id, part] = OVERRIDES, row
     if GRADES in changed:
-        _take_in_grades(assignment, refusals, overrides)
+        _take_in_grades(assignment, row_errors, overrides)
     for exercise in written_questions(assignment):
         if sheet_name(exercise) in changed:
-            note_markings(assignment, exercise, refusals)
-    refusals.raise_any()
-    # A total last, since it remembers the sum that it replaced.
+            log_markings(assignment, exercise, row_errors)
+    row_errors.raise_any()
+    # Record totals last, because each stores the sum of marks that it replaces.
     for student_id, part in sorted(overrides, key=lambda key: key[1] == TOTAL):
         source, row = overrides[student_id, part]
-        note_override(assignment, source, assignment.everyone[student_id], part, row)
+        log_override(assignment, source, assignment.everyone[student_id], part, row)
     return on_disk
 
 
 def _take_in_grades(
-    assignment: Assignment, refusals: Refusals, overrides: _NewOverrides
+    assignment: Assignment, row_errors: RowErrors, overrides: _NewOverrides
 ) -> None:
     """Add the marks typed in grades.csv to `overrides`, and record its other edits."""
     current = current_rows(assignment)
-    for number, student, cells in list(edits_in_grades(assignment, refusals)):
+    for number, student, cells in list(edits_in_grades(assignment, row_errors)):
         source = f"{GRADES}, row {number}"
-        with refusals.row(GRADES, number, student.id):
+        with row_errors.row(GRADES, number, student.id):
             for part, text in cells.items():
                 if (part, text) == (TOTAL, EXCUSED):
                     if not assignment.standings[student.id].is_excused:
-                        assignment.note(source, "excuse", student.id)
+                        assignment.log(source, "excuse", student.id)
                 elif part not in (*assignment.points, TOTAL, ADJUSTMENT):
-                    assignment.note(source, "columns", student.id, **{part: text})
+                    assignment.log(source, "columns", student.id, **{part: text})
                 elif (student.id, part) not in overrides:
                     row = current.get(student.id, {}).get(part, {})
                     overrides[student.id, part] = source, row | {"points": text}

@@ -15,7 +15,7 @@ from smotelab.homework.roster import Student
 
 
 class _InputPickler(pickle.Pickler):
-    """Refuses what a student's process could load only along with the solutions."""
+    """Refuses an object defined beside a solution, as loading it would reveal that."""
 
     def reducer_override(self, value: Any) -> Any:
         module = str(getattr(value, "__module__", ""))
@@ -36,12 +36,14 @@ def pickled_probe(exercise: Exercise, parameters: Parameters) -> bytes:
     return stream.getvalue()
 
 
-class Dealer:
+class VariantDrawer:
+    """Draws the parameters and the key of each exercise, for one student at a time."""
+
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
         self._shared: dict[str, Parameters] = {}
 
-    def deal(self, student: Student) -> Variants:
+    def draw_for(self, student: Student) -> Variants:
         variants = {}
         for item in self._assignment.items:
             parameters = self._parameters(item.exercise, student)
@@ -52,7 +54,8 @@ class Dealer:
     def _parameters(self, exercise: Exercise, student: Student) -> Parameters:
         if not isinstance(exercise, Function | Estimator):
             return self._draw(exercise, student.id)
-        # Code shows no numbers, so the whole class is judged on the same inputs.
+        # A code question shows no numbers, so the whole class can share its test
+        # inputs.
         if exercise.name not in self._shared:
             self._shared[exercise.name] = self._draw(exercise)
             pickled_probe(exercise, self._shared[exercise.name])

@@ -95,7 +95,7 @@ class ExamPaper:
             return verdict
         entry = {
             "right": bool(verdict),
-            "answer": exercise.spell(parameters, value_probe(answer).get("value")),
+            "answer": exercise.answer_text(parameters, value_probe(answer).get("value")),
             "message": verdict.message,
         }
         write_whole(path, json.dumps(entry).encode())

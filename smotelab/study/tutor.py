@@ -59,10 +59,16 @@ class _Asked(NamedTuple):
     exercise: Exercise
     parameters: Parameters
     sitting: str
-    outdated: str | None  # what to say if the package now asks something else
+    outdated: str | None  # what to say if the question has changed since
 
 
 class Tutor:
+    """Answers `check`, `hint` and the other calls for one running notebook.
+
+    A *sitting* says what that notebook is: a workbook, its solutions, or one particular
+    review or exam.
+    """
+
     def __init__(self, exercises: Mapping[str, Exercise]) -> None:
         self.exercises = exercises
         self._hints_given: Counter[str] = Counter()
@@ -77,7 +83,7 @@ class Tutor:
         self._alarm.watch_every_cell()
 
     def _catch_up(self) -> None:
-        """Someone who imports `check` by hand is still answering this notebook."""
+        """Read the notebook's set-up cell from disk, if the learner has not run it."""
         if not self._versions and (notebook := running_notebook()):
             with suppress(OSError, ValueError, LookupError, TypeError):
                 self.begin(*declaration(json.loads(notebook.read_bytes())["cells"]))
@@ -93,7 +99,7 @@ class Tutor:
             )
         exercise = self.exercises[name]
         sitting = self._sitting if name in self._versions else journal.WORKBOOK
-        # A notebook that declares nothing may be from the first edition.
+        # A notebook that lists no versions may be from the first edition.
         shown = self._versions.get(name) or first_edition()["questions"].get(name)
         seed = seed_of(shown) if shown else None
         outdated = None
@@ -152,7 +158,8 @@ class Tutor:
             verdict = self._judge(asked, answer)
         except LibraryUnavailable as error:
             return Verdict("unjudged", 0.0, str(error))
-        # With no notebook to say otherwise, a right answer is to today's question.
+        # If the notebook lists no version, a right answer shows that the learner is
+        # answering the current question.
         fits_today = bool(verdict) and name not in self._versions
         if asked.outdated and verdict.status != "unattempted" and not fits_today:
             return Verdict("unjudged", 0.0, asked.outdated)
@@ -197,7 +204,7 @@ class Tutor:
         return Note(f"Hint {stage + 1} of {len(hints)}", text)
 
     def solution(self, name: str) -> Note:
-        """A worked answer. Looking solves nothing, and sets the exercise for review."""
+        """A worked answer. The exercise stays unsolved, and is added to the review."""
         asked = self._asked(name)
         if refusal := self._refusal(asked):
             return refusal

@@ -7,9 +7,12 @@ import pytest
 @pytest.mark.parametrize(
     "module",
     [
+        "checking.plain",
         "checking.templates",
         "equal_names",
         "files.names",
+        "homework.naming",
+        "homework.roster",
     ],
 )
 def test_the_examples_in_the_docstrings_are_right(module):

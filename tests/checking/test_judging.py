@@ -56,7 +56,7 @@ def one_exercise(draw=lambda rng: {"part": rng.integers(1, 9), "whole": 9}):
         [Fraction(21, 5), np.float64(7.4)],
     ],
 )
-def test_any_container_will_do(answer):
+def test_any_container_is_accepted(answer):
     assert check("one-new-point", answer).status == "correct"
 
 
@@ -74,7 +74,7 @@ def test_any_container_will_do(answer):
         ([0.667, 1], 0, "one number"),
     ],
 )
-def test_common_slips_are_named(answer, score, words):
+def test_common_mistakes_are_named(answer, score, words):
     verdict = one_exercise().check("share", answer)
     assert verdict.score == score
     assert words in verdict.message
@@ -185,7 +185,7 @@ def test_both_columns_of_predict_proba_are_named():
     assert "`[:, 1]`" in check("mend-one-point-curve", ranking_quality).message
 
 
-def test_printing_in_an_answer_does_not_bury_the_verdict(capsys):
+def test_printing_in_an_answer_does_not_hide_the_verdict(capsys):
     def smote(minority, n_new, k, rng):
         for turn in range(n_new):
             print("turn", turn)

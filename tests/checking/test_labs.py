@@ -61,7 +61,7 @@ RANK, CALIBRATE = lab(aims.AVERAGE_PRECISION), lab(aims.BRIER_SCORE)
 ESTIMATE = lab(aims.F1, neighbours_and_estimate, estimate=True)
 
 
-def test_the_split_parts_the_rows_and_keeps_the_prevalence():
+def test_the_split_divides_the_rows_and_keeps_the_prevalence():
     _, _, _, held_out = lab_split("satimage", 0)
     assert (len(X) + len(X_NEW), y.sum() + held_out.sum()) == (6435, 626)
     assert abs(y.mean() - held_out.mean()) < 0.001
@@ -116,7 +116,7 @@ def test_each_answer_gets_its_finding(exercise, answer, mistake):
     assert (bool(verdict), verdict.mistake) == (mistake is None, mistake), verdict
 
 
-def test_an_estimate_must_be_borne_out():
+def test_an_estimate_must_agree_with_the_held_out_score():
     model, honest = neighbours_and_estimate(X, y, X_NEW)
     assert judged(ESTIMATE, (model, honest))
     resampled = SMOTE(random_state=0).fit_resample(X, y)

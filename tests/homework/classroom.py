@@ -76,7 +76,7 @@ class Classroom:
         self.roster = self.root / "roster.csv"
         if roster is None:
             with self.roster.open("w", encoding="utf-8", newline="") as file:
-                csv.writer(file).writerows([at] for at in ["student", *students])
+                csv.writer(file).writerows([name] for name in ["student", *students])
         else:
             self.roster.write_text(roster, encoding="utf-8")
         with patch("secrets.token_hex", return_value=secret):
@@ -92,7 +92,7 @@ class Classroom:
         return notebook
 
     def solved(self, student):
-        """HOMEWORK, worked from what the handout shows and not from the key."""
+        """The handout, solved from its own text so that the key is tested too."""
         notebook = self.handout(student)
         cells = notebook["cells"]
         working = "[a + lam * (b - a) for a, b in zip(x, neighbour)]"
@@ -159,7 +159,7 @@ def edit(path, old, new):
 
 
 def save_rows(path, rows):
-    """As a spreadsheet saves the rows that it holds."""
+    """Write all the rows again, as a spreadsheet does when it saves."""
     columns = dict.fromkeys(column for row in rows for column in row)
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(columns))
@@ -168,7 +168,7 @@ def save_rows(path, rows):
 
 
 def snapshot(folder):
-    return {at: at.read_bytes() for at in folder.rglob("*") if at.is_file()}
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def code(source):

@@ -104,7 +104,7 @@ def test_handouts_are_personal_and_give_nothing_away(tmp_path):
         key = room.assignment.variants(student)["one-new-point"]["key"]
         assert str(key["expected"]) not in shown
         assert not any(
-            np.allclose(at, key["expected"]) for at in key["mistakes"].values()
+            np.allclose(value, key["expected"]) for value in key["mistakes"].values()
         )
         for item in room.assignment.items:
             assert not any(hint in shown for hint in item.exercise.hints)
@@ -136,7 +136,7 @@ def test_late_students_change_nobodys_numbers(tmp_path):
     told = assign(QUICK, roster(tmp_path, "student\ncy\nben\n"), room.folder)
     assert before.items() <= snapshot(room.folder).items()
     assert "New students: cy" in told and "kept: ada" in told
-    assert [at.id for at in Assignment.load(room.folder).students] == [
+    assert [student.id for student in Assignment.load(room.folder).students] == [
         "ada",
         "ben",
         "cy",
@@ -320,8 +320,8 @@ def test_one_file_gives_each_student_their_own_handout(take_handout, grade):
     assert "Open hw-0085678.ipynb" in take(" 0085678 ")
     taken = nbformat.read("hw-0085678.ipynb", 4)
     personal = room.handout("0085678")["cells"]
-    assert [at.source for at in taken.cells[1:]] == [
-        at["source"] for at in personal[1:]
+    assert [cell.source for cell in taken.cells[1:]] == [
+        cell["source"] for cell in personal[1:]
     ]
 
     assert "ready" in take("Ada@Example.org")

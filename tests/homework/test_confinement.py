@@ -23,7 +23,9 @@ from smotelab.homework.running import confinement, limits, runner
 from smotelab.homework.running.job import Job
 from tests.homework.classroom import HOMEWORK, PRIVATE, Classroom, code
 
-pytestmark = pytest.mark.skipif(bool(confinement.obstacle()), reason="no confinement")
+pytestmark = pytest.mark.skipif(
+    bool(confinement.why_unavailable()), reason="no confinement"
+)
 
 ATTEMPTS = {
     "secret": "open('{hw}/record.sqlite', 'rb').read()",
@@ -129,7 +131,7 @@ def scene():
             "datagram": listener(socket.AF_UNIX, socket.SOCK_DGRAM, f"{home}/datagram"),
         }
         bystander = subprocess.Popen([sys.executable, "-c", "input()"], stdin=-1)
-        targets = {name: at.getsockname() for name, at in listeners.items()}
+        targets = {name: server.getsockname() for name, server in listeners.items()}
         targets |= {
             "tcp": targets["tcp"][1],
             "udp": targets["udp"][1],
@@ -163,7 +165,7 @@ def scene():
             attempts=attempts,
             listeners=listeners,
             bystander=bystander,
-            reached=[name for name, at in listeners.items() if was_reached(at)],
+            reached=[name for name, server in listeners.items() if was_reached(server)],
             diary=(home / "diary.txt").read_text(),
             survived=bystander.poll() is None,
         )
@@ -177,9 +179,9 @@ def scene():
 def test_is_refused(scene, number, attempt):
     feedback = scene.room.feedback(f"s{number}")
     refusals = ("PermissionError", "not allowed to raise")
-    assert "Other errors" in feedback and any(at in feedback for at in refusals), (
-        feedback
-    )
+    assert "Other errors" in feedback and any(
+        words in feedback for words in refusals
+    ), feedback
 
 
 def test_nothing_was_touched_and_honest_work_is_graded(scene):
@@ -199,13 +201,19 @@ def job(*cells):
 def test_unconfined_the_same_attempts_succeed_but_leave_no_process(scene, monkeypatch):
     monkeypatch.setattr(runner, "START_METHOD", "spawn")  # as on macOS and Windows
     with runner.Runner([], confined=False, seconds=10) as unconfined:
-        outcome = unconfined.run(job(*scene.attempts.values()))
-    assert (outcome.finished, outcome.errors) == (True, {})
+        run_log = unconfined.run(job(*scene.attempts.values()))
+    assert (run_log.finished, run_log.errors) == (True, {})
     assert all(map(was_reached, scene.listeners.values()))
     assert scene.bystander.wait(10) == -9
     for _ in range(100):
-        commands = [at.info["cmdline"] for at in psutil.process_iter(["cmdline"])]
-        if not (left := [at for at in commands if str(scene.home) in (at or [])]):
+        commands = [
+            process.info["cmdline"] for process in psutil.process_iter(["cmdline"])
+        ]
+        if not (
+            left := [
+                command for command in commands if str(scene.home) in (command or [])
+            ]
+        ):
             break
         time.sleep(0.05)
     assert not left
@@ -226,9 +234,9 @@ def test_unconfined_the_same_attempts_succeed_but_leave_no_process(scene, monkey
     ],
 )
 def test_limits(runner, cell, words):
-    outcome = runner.run(job(cell, "open('small', 'w').write('fine')"))
-    assert outcome.finished and list(outcome.errors) == [1]
-    assert words in outcome.errors[1]["text"]
+    run_log = runner.run(job(cell, "open('small', 'w').write('fine')"))
+    assert run_log.finished and list(run_log.errors) == [1]
+    assert words in run_log.errors[1]["text"]
     assert not list(runner._root.glob("tmp*"))
 
 
@@ -243,15 +251,15 @@ def test_a_forged_journal_harms_only_its_author(runner):
     ]
     text = "\n".join([*lines, ""]).encode()
     find = "next(n for n in range(3, 9) if os.path.exists(n))"
-    outcome = runner.run(job(f"os.write({find}, {text!r} + bytes([255, 10]))"))
-    assert (outcome.finished, outcome.answers, outcome.errors) == (True, {}, {})
+    run_log = runner.run(job(f"os.write({find}, {text!r} + bytes([255, 10]))"))
+    assert (run_log.finished, run_log.answers, run_log.errors) == (True, {}, {})
 
 
 def test_scratch_that_is_locked_is_still_removed(tmp_path):
     (tmp_path / "run" / "locked").mkdir(parents=True)
     (tmp_path / "run" / "locked" / "file").touch()
     (tmp_path / "run" / "locked").chmod(0)
-    limits.remove(tmp_path / "run")
+    limits.remove_folder(tmp_path / "run")
     assert not list(tmp_path.iterdir())
 
 

@@ -13,7 +13,7 @@ from smotelab.checking import Calculation, Choice, Estimator, Function, Lab
 from smotelab.cli import main
 from smotelab.homework.catalogue import choose, course_items
 from smotelab.homework.sets import SETS
-from smotelab.homework.variants import Dealer
+from smotelab.homework.variants import VariantDrawer
 from smotelab.workbook import WORKBOOKS
 from tests.homework.classroom import Classroom, rows_of
 
@@ -31,7 +31,9 @@ def test_a_set_is_mixed_and_takes_60_to_90_minutes(name):
     items = choose([name])
     for kind in (Calculation, Choice, Function | Estimator):
         assert sum(isinstance(item.exercise, kind) for item in items) >= 2
-    minutes = sum(at.workbook.minutes / len(at.workbook.exercises) for at in items)
+    minutes = sum(
+        item.workbook.minutes / len(item.workbook.exercises) for item in items
+    )
     assert 55 <= minutes <= 95
     assert isinstance(items[-1].exercise, Lab)
     numbers = sorted(item.workbook.number for item in items)
@@ -42,7 +44,9 @@ def test_a_set_is_mixed_and_takes_60_to_90_minutes(name):
 
 def test_every_exercise_in_one_notebook(tmp_path, grade, monkeypatch):
     # tests/workbook already tries every known mistake on this seed.
-    monkeypatch.setattr(Dealer, "_draw", lambda _, task, *owner: task.parameters(1))
+    monkeypatch.setattr(
+        VariantDrawer, "_draw", lambda _, task, *owner: task.parameters(1)
+    )
     # test_project.py has the project and its memo.
     names = [name for name in course_items() if name not in SETS["project"].exercises]
     room = Classroom(tmp_path, ["right", "blank"], names)

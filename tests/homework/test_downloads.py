@@ -135,7 +135,7 @@ def test_sizes(tmp_path, grade, monkeypatch):
 
 def test_the_wrong_submissions_are_refused(tmp_path, grade):
     room, other = (
-        Classroom(tmp_path / at, ["ada"], NAMES[:1], secret=at) for at in "ab"
+        Classroom(tmp_path / name, ["ada"], NAMES[:1], secret=name) for name in "ab"
     )
     room.hand_in("hw.ipynb", other.handout("ada"))
     with pytest.raises(ValueError, match="another assignment"):
@@ -148,7 +148,7 @@ def test_the_wrong_submissions_are_refused(tmp_path, grade):
 
 def test_last_weeks_download_is_refused_though_it_names_its_uploaders(tmp_path, grade):
     room, other = (
-        Classroom(tmp_path / at, [], NAMES, CANVAS, secret=at) for at in "ab"
+        Classroom(tmp_path / name, [], NAMES, CANVAS, secret=name) for name in "ab"
     )
     last_week = {"exampleada_501_1_hw.ipynb": other.solved("007")}
     with pytest.raises(ValueError, match="seems to be for another assignment"):
@@ -174,7 +174,9 @@ def test_moodles_numbers_from_last_week_or_for_a_group_are_not_trusted(tmp_path,
 
 def test_marks_typed_in_canvas_are_kept_and_each_change_is_named(tmp_path, grade):
     room = Classroom(tmp_path, [], NAMES, CANVAS)
-    work = zipped(room, {f"{at}.ipynb": room.solved(at) for at in room.students})
+    work = zipped(
+        room, {f"{student}.ipynb": room.solved(student) for student in room.students}
+    )
 
     def upload(adas, bens):
         text = CANVAS.replace("4.00,,", f"4.00,{adas},").replace(
@@ -182,7 +184,7 @@ def test_marks_typed_in_canvas_are_kept_and_each_change_is_named(tmp_path, grade
         )
         told = grade(room.folder, work, sheet=sheet(room, text), column="12")
         return told, [
-            at["Homework 1 (12)"] for at in rows_of(room.folder / "upload.csv")[2:4]
+            row["Homework 1 (12)"] for row in rows_of(room.folder / "upload.csv")[2:4]
         ]
 
     told, cells = upload("EX", "17.50")

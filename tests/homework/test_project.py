@@ -5,7 +5,7 @@ import re
 import pytest
 
 from smotelab.homework import check_form, grading
-from smotelab.homework.running.confinement import obstacle
+from smotelab.homework.running.confinement import why_unavailable
 from smotelab.workbook.labs.the_project import CANCELLED_FLIGHTS as PROJECT
 from smotelab.workbook.labs.the_project import MEMO
 from tests.homework.classroom import Classroom, rows_of, save_rows, text_of
@@ -47,7 +47,10 @@ def test_a_class_is_graded_compared_and_graded_again(tmp_path, grade):
     hand_in(room, "ben", LEAKY)
     grade(room.folder, room.inbox)
     assert room.statuses() == ["unmarked", "graded", "missing"]
-    assert [room.grades()[at][PROJECT.name] for at in ("ada", "ben")] == ["10", "0"]
+    assert [room.grades()[student][PROJECT.name] for student in ("ada", "ben")] == [
+        "10",
+        "0",
+    ]
     assert "used the tail number" in room.feedback("ben")
     table = side_by_side(room)
     order = [
@@ -87,7 +90,7 @@ def test_a_loss_that_may_be_unfair_is_put_up_for_review(tmp_path, grade):
     assert "most = 5" in room.feedback("ada")
 
 
-@pytest.mark.skipif(bool(obstacle()), reason="needs confinement")
+@pytest.mark.skipif(bool(why_unavailable()), reason="needs confinement")
 def test_confined_code_cannot_open_the_test_set(tmp_path, grade):
     room = Classroom(tmp_path, ["ada", "ben"], ["project"])
     for student, path in (("ada", PROJECT.outcomes), ("ben", PROJECT.mornings)):
@@ -121,6 +124,6 @@ def test_the_grader_allows_the_time_that_the_handout_promises(tmp_path, monkeypa
         (lambda today: today["dep_time"].astype(int) < 0, "not known yet"),
     ],
 )
-def test_check_form_rehearses_a_morning(decide, words):
+def test_check_form_runs_a_trial_morning(decide, words):
     note = check_form((decide, 0.8), **PROJECT.form(PROJECT.parameters()))
     assert words in repr(note)

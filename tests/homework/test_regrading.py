@@ -14,7 +14,7 @@ from smotelab.homework import assignment, catalogue, pages
 from smotelab.homework.assigning import assign
 from smotelab.homework.history import history
 from smotelab.homework.running import confinement
-from smotelab.homework.running.job import spell_error
+from smotelab.homework.running.job import format_error
 from tests.homework.classroom import (
     POINT,
     PRIVATE,
@@ -114,7 +114,9 @@ def test_changes_typed_into_the_grades_survive(room, grade):
         ("ben,total,-1,", "'-1' is not a number"),
     ],
 )
-def test_a_slip_in_the_overrides_is_named_and_changes_nothing(room, grade, row, words):
+def test_a_mistake_in_the_overrides_is_named_and_changes_nothing(
+    room, grade, row, words
+):
     room.override(row)
     before = snapshot(room.folder)
     with pytest.raises(ValueError, match=words):
@@ -256,7 +258,7 @@ def test_a_folder_in_format_1_still_grades(tmp_path, grade):
     stored = shutil.copytree(Path(__file__).parent / "format_1", tmp_path / "stored")
     grade(stored / "hw", stored / "late")
     rows = rows_of(stored / "hw" / "grades.csv")
-    assert [(at["status"], at["total"]) for at in rows] == [
+    assert [(row["status"], row["total"]) for row in rows] == [
         ("overridden", "1.5"),
         ("graded", "2"),
     ]
@@ -276,7 +278,7 @@ def test_a_folder_in_format_1_migrates_whole(released, grade):
     told = grade(folder)
     assert "ada: 6 → 8 (mend-neighbours set to 2 in grades.csv, row 2)" in told
     rows = rows_of(folder / "grades.csv")
-    assert [at["total"] for at in rows] == ["8", "7", "6.5", "", ""]
+    assert [row["total"] for row in rows] == ["8", "7", "6.5", "", ""]
     assert (rows[0]["remark"], rows[2]["mend-neighbours"]) == ("good", "")
     assert "Marked from the PDF." in text_of(folder / "feedback/ben.html")
     assert "That one line is all the arithmetic" in text_of(
@@ -285,7 +287,7 @@ def test_a_folder_in_format_1_migrates_whole(released, grade):
     assert "one-new-point of 1.5 is above 1" in text_of(folder / "report.html")
 
     grade(folder, released / "late")
-    assert [at["total"] for at in rows_of(folder / "grades.csv")][3:] == ["6", "0"]
+    assert [row["total"] for row in rows_of(folder / "grades.csv")][3:] == ["6", "0"]
     assert "eli: review, 0 of 10\n\nThis is the untouched" in text_of(
         folder / "report.html"
     )
@@ -317,7 +319,7 @@ def test_a_migration_that_fails_can_be_run_again(released, grade, monkeypatch):
     assert rows_of(released / "hw/grades.csv")[0]["total"] == "8"
 
 
-def test_a_private_key_is_mended_with_no_download(tmp_path, grade):
+def test_a_private_key_is_fixed_with_no_download(tmp_path, grade):
     mine = tmp_path / "mine.py"
     faulty = PRIVATE.replace("2 * cats", "3 * cats").replace(
         "Two each.", "{answer} $N_{maj}$"
@@ -372,7 +374,7 @@ def test_an_old_kernel_is_named(monkeypatch):
         raise landlock.SyscallError(38, "Function not implemented")
 
     monkeypatch.setattr(landlock, "landlock_abi_version", absent)
-    assert "Linux 5.13" in confinement.obstacle()
-    assert "not implemented" in spell_error(
+    assert "Linux 5.13" in confinement.why_unavailable()
+    assert "not implemented" in format_error(
         landlock.SyscallError(38, "not implemented")
     )

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from smotelab.homework.grading import grade
-from smotelab.homework.running.confinement import obstacle
+from smotelab.homework.running.confinement import why_unavailable
 from tests.homework.classroom import INTERPOLATE, LETTER, POINT, SMOTE, Classroom, code
 
 
@@ -314,7 +314,7 @@ def room(tmp_path_factory):
     for number, student in enumerate(["=1+1", "<i>x", "007"]):
         room.hand_in(f"odd{number}.ipynb", solved(student))
     room.told = grade(
-        room.folder, room.inbox, seconds=1.5, sandbox=not obstacle(), workers=4
+        room.folder, room.inbox, seconds=1.5, sandbox=not why_unavailable(), workers=4
     )
     return room
 

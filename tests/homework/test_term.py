@@ -87,7 +87,7 @@ def test_a_student_is_excused_removed_and_restored(room, adjust):
     assert "8 of 10" in room.feedback("ben")
 
 
-def test_no_penalty_is_taken_on_a_guess(room, adjust, grade):
+def test_only_days_that_are_certainly_late_are_penalised(room, adjust, grade):
     adjust(room, "due 2020-01-10 --per-day 10 --most 25")
     assert (room.totals()[:2], room.statuses()[:2]) == (["10", "8"], ["review"] * 2)
     grade(room.folder, room.inbox, handed_in=read_time("2020-01-10"))
@@ -162,7 +162,8 @@ def test_a_written_question_is_marked_against_its_rubric(tmp_path, grade):
     save_rows(sheet, [row | marks | {"note": "Which rows?"}])
     assert "1 → 3.5 (why-split was marked)" in grade(room.folder)
     assert all(
-        at in room.feedback("007") for at in ["1.5 of 2", "Which rows?", "Children"]
+        words in room.feedback("007")
+        for words in ["1.5 of 2", "Which rows?", "Children"]
     )
 
     (tmp_path / "mine.py").write_text(ESSAY.replace("the leak", "the leakage"))

@@ -1,6 +1,6 @@
-"""Any order of events in a term, against a model that only adds up marks.
+"""Run random sequences of commands, and compare the marks with a simple model's.
 
-A killed run is a forked process that dies at a chosen write, with nothing cleaned up.
+To simulate a killed run, a forked process exits at a chosen write, with no clean-up.
 """
 
 import itertools
@@ -53,16 +53,16 @@ uploads = st.dictionaries(
 
 
 def killed_at(step, command):
-    """Run `command` in a process that dies before its step-th write. Whether it did."""
+    """Run `command` in a process that dies before write `step`. Return if it died."""
     if pid := os.fork():
         return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) == 9
     steps = itertools.count()
 
-    def deadly(function):
+    def killing(function):
         return lambda *a, **k: os._exit(9) if next(steps) == step else function(*a, **k)
 
     Path.replace, record.Record.commit = map(
-        deadly, [Path.replace, record.Record.commit]
+        killing, [Path.replace, record.Record.commit]
     )
     try:
         command()
@@ -133,7 +133,8 @@ class Term(RuleBasedStateMachine):
     def totals(self):
         rows = rows_of(self.folder / "grades.csv")
         return {
-            at["student"]: float(at["total"]) if at["total"] else None for at in rows
+            row["student"]: float(row["total"]) if row["total"] else None
+            for row in rows
         }
 
     @precondition(lambda self: len(self.attempts) < 4)
@@ -147,7 +148,7 @@ class Term(RuleBasedStateMachine):
         told = self.grade(self.folder, self.download(files))
         for student, total in self.totals().items():
             assert (total or 0) >= (before[student] or 0)
-            if any(at is not None for at in before.values()):
+            if any(total is not None for total in before.values()):
                 assert (f"  {student}: " in told) == (total != before[student])
 
     @rule(one=uploads, other=uploads)
@@ -185,9 +186,9 @@ class Term(RuleBasedStateMachine):
         student, path = self.student(number), self.folder / "overrides.csv"
         heading = path.read_text().splitlines()[0]
         lines = [
-            at
-            for at in path.read_text().splitlines()[1:]
-            if not at.startswith(f"{student},{name}")
+            line
+            for line in path.read_text().splitlines()[1:]
+            if not line.startswith(f"{student},{name}")
         ]
         self.overrides.setdefault(student, {}).pop(name, None)
         if share is not None:
@@ -213,7 +214,7 @@ class Term(RuleBasedStateMachine):
             row[name],
             f"{share * self.worth[name]:g}",
         )
-        now = next(at for at in rows_of(path) if at["student"] == student)[name]
+        now = next(row for row in rows_of(path) if row["student"] == student)[name]
         row[name] = typed
         save_rows(path, rows)
         if typed != seen and now not in (seen, typed):

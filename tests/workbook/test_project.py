@@ -126,7 +126,7 @@ def test_the_most_extreme_forward_estimates_are_not_refused(solved, name, month)
     model = clone(solved["models"][name]).fit(X[past], y[past])
     estimate = cost_of(solved["book"](model, X[then]), y[then])
     cost = PROJECT.baselines[name]
-    assert PROJECT.judge_estimate(estimate, cost) == findings.NOT_BORNE_OUT
+    assert PROJECT.judge_estimate(estimate, cost) == findings.FAR_OFF
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Confine a process on Linux: Landlock for files, and seccomp for everything else.
 
-Both work from lists of what is allowed, need no privileges, and bind root too.
+Both forbid whatever is not listed as allowed. They need no privileges, and also apply
+to the root user.
 """
 
 import ctypes
@@ -16,7 +17,8 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-# These pass `clone` its flags first, as the filter below assumes.
+# On these processors, the flags are the first argument of `clone`, as the filter
+# assumes.
 _MACHINES = {"x86_64", "aarch64", "ppc64le", "riscv64"}
 _CLONE_THREAD = 0x10000
 
@@ -27,8 +29,9 @@ _SYSTEM_PATHS = """
     /sys/fs/cgroup/cpu/cpu.cfs_quota_us /sys/fs/cgroup/cpu/cpu.cfs_period_us
 """
 
-# Landlock does not govern a file's mode, owner or times, so those calls are absent.
-_FREE_CALLS = """
+# System calls that are always allowed. Those that change a file's mode, owner or times
+# are left out, because Landlock cannot restrict them.
+_ALLOWED_CALLS = """
     read readv pread64 write writev pwrite64 lseek _llseek close close_range
     sendfile dup dup2 dup3 pipe pipe2 fsync fdatasync ftruncate flock fadvise64
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2
@@ -49,7 +52,7 @@ _FILE_CONTROLS = "DUPFD DUPFD_CLOEXEC GETFD SETFD GETFL SETFL GETLK SETLK"
 _DEVICE_CONTROLS = "TCGETS FIOCLEX FIONCLEX FIONBIO"
 
 
-def obstacle() -> str | None:
+def why_unavailable() -> str | None:
     """Why this system cannot confine a process, if it cannot."""
     if sys.platform != "linux":
         system = {"darwin": "macOS", "win32": "Windows"}.get(sys.platform, sys.platform)
@@ -61,7 +64,7 @@ def obstacle() -> str | None:
             return f"the Python package {package} is missing (`pip install {package}`)"
     import landlock
 
-    ctypes.set_errno(0)  # the binding would take an earlier error for its own
+    ctypes.set_errno(0)  # or the package would report an earlier call's error
     try:
         landlock.landlock_abi_version()
     except (OSError, ValueError):
@@ -76,8 +79,9 @@ def obstacle() -> str | None:
 def _libraries() -> set[Path]:
     """The folders that imports need.
 
-    `sys.path` is no guide: an editable install or PYTHONPATH puts a whole working
-    folder on it. Of such a folder, only the packages already loaded are wanted.
+    Allowing all of `sys.path` would be unsafe, because an editable install or
+    PYTHONPATH puts a whole working folder on it. From such a folder, only the packages
+    that are already loaded are allowed.
     """
     folders = [*_SYSTEM_PATHS.split(), *site.getsitepackages()]
     if site.ENABLE_USER_SITE:
@@ -91,25 +95,27 @@ def _libraries() -> set[Path]:
     return {folder for folder in found if found.isdisjoint(folder.parents)}
 
 
-def _around(path: Path, hidden: Sequence[Path]) -> Iterator[Path]:
-    """All of `path` but what is hidden. Landlock itself has no way to say "but"."""
+def _excluding(path: Path, hidden: Sequence[Path]) -> Iterator[Path]:
+    """Paths that cover all of `path` except `hidden`. Landlock has no deny rule."""
     if not any(secret.is_relative_to(path) for secret in hidden):
         yield path
     elif path not in hidden:
         for child in path.iterdir():
             if not child.is_symlink():
-                yield from _around(child, hidden)
+                yield from _excluding(child, hidden)
 
 
 class Confinement:
-    """Worked out once in the fork server, and applied in each student's process."""
+    """The rules, which the fork server prepares and each student process applies."""
 
     def __init__(self, hidden: Sequence[Path]) -> None:
-        if reason := obstacle():
+        if reason := why_unavailable():
             raise OSError(reason)
         libraries = _libraries()
         self._listable = [folder for folder in libraries if folder.is_dir()]
-        self._readable = [part for at in libraries for part in _around(at, hidden)]
+        self._readable = [
+            part for folder in libraries for part in _excluding(folder, hidden)
+        ]
 
     def apply(self, scratch: Path) -> None:
         self._restrict_files(scratch)
@@ -144,11 +150,11 @@ def _restrict_calls() -> None:
     calls = pyseccomp.SyscallFilter(ERRNO(errno.EPERM))
 
     def rule(name: str, *conditions: Arg, action: int = ALLOW) -> None:
-        # A call that an older libseccomp cannot name stays forbidden.
+        # A call that an older libseccomp does not know stays forbidden.
         if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name) != -1:
             calls.add_rule(action, name, *conditions)
 
-    for name in _FREE_CALLS.split():
+    for name in _ALLOWED_CALLS.split():
         rule(name)
     # Before Linux 6.2, Landlock lets a file that is opened to read be truncated.
     for name, flags in [("open", 1), ("openat", 2)]:
@@ -161,10 +167,11 @@ def _restrict_calls() -> None:
     for name in ("kill", "tgkill"):
         rule(name, Arg(0, EQ, os.getpid()))
     rule("prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))  # read its limits, never set them
-    # asyncio needs a pair of streams. Unlike datagrams, they reach only each other.
+    # asyncio needs a pair of stream sockets. These can only reach each other, whereas a
+    # datagram socket could send to any address.
     stream = Arg(1, MASKED_EQ, 0xF, socket.SOCK_STREAM)
     rule("socketpair", Arg(0, EQ, socket.AF_UNIX), stream)
-    # Other commands can have the kernel signal another process.
+    # Allow only these commands: others can make the kernel signal another process.
     for command in _FILE_CONTROLS.split():
         rule("fcntl", Arg(1, EQ, getattr(fcntl, f"F_{command}")))
     for command in _DEVICE_CONTROLS.split():

@@ -1,9 +1,9 @@
 """A clean process that imports the libraries once and forks for each run.
 
-`multiprocessing`'s own fork server would hand each child the grader's environment,
-arguments and main module, and a pipe to its resource tracker. This one is told only
-a folder's name and which libraries to load, so no student's work is in the memory
-that the next inherits.
+`multiprocessing`'s own fork server would give each child the grader's environment,
+arguments and main module, and a pipe to its resource tracker. This server is told only
+a folder's name and which libraries to load. It never holds a student's work, so no
+child can inherit another student's.
 """
 
 import gc
@@ -15,7 +15,7 @@ from pathlib import Path
 
 from smotelab.homework.running import student
 from smotelab.homework.running.confinement import Confinement
-from smotelab.homework.running.job import LIBRARIES, spell_error
+from smotelab.homework.running.job import LIBRARIES, format_error
 from smotelab.homework.running.shell import grading_shell
 
 
@@ -25,7 +25,7 @@ def _preload(groups: set[str]) -> None:
         for module in LIBRARIES[group].modules.split():
             import_module(module)
     grading_shell()
-    gc.freeze()  # or each child's collector would copy every page
+    gc.freeze()  # or garbage collection in each child would copy all memory pages
     gc.enable()
 
 
@@ -62,7 +62,7 @@ def serve() -> None:
             child.start()
             print(child.pid, file=replies, flush=True)
     except Exception as error:
-        print(spell_error(error), file=log, flush=True)
+        print(format_error(error), file=log, flush=True)
     finally:
         # The pipe closes however the grader ends, even if it is killed.
         for child in multiprocessing.active_children():

@@ -7,27 +7,31 @@ from typing import NamedTuple
 
 from smotelab.checking.reports import Crash
 
-# In a run's folder. Student code can reach SCRATCH alone.
+# The files in a run's folder. Student code can open only SCRATCH.
 JOB = "job.pickle"
-START = "start.txt"  # READY, or why not. It is closed before any student code runs.
-JOURNAL = "journal.jsonl"  # what happened. Student code could have written any of it.
+# READY or an error; closed before any student code runs
+START = "start.txt"
+JOURNAL = "journal.jsonl"  # see `journal.py`
 SCRATCH = "scratch"
 
 READY = "ready"
 AT_THE_END = 0  # in place of a cell's number: after the whole notebook has run
 
 
-def spell_error(error: BaseException) -> str:
-    """Not `repr`, which the landlock package's own errors cannot do."""
+def format_error(error: BaseException) -> str:
+    """Used in place of `repr`, which fails on the landlock package's errors."""
     return f"{type(error).__name__}: {', '.join(map(str, error.args))}"
 
 
 class Library(NamedTuple):
-    sign: str  # a pattern, in a cell or a pickled probe, that shows the need for it
+    pattern: (
+        str  # a regex; if a cell or a pickled probe matches, the modules are loaded
+    )
     modules: str
 
 
-# Imported before the fork, but only once a job needs them: they take seconds.
+# These take seconds to import. So the fork server imports them, once, when the first
+# job needs them.
 _COURSE = r"smotelab(?!\.homework|\.checking\.probes)"
 LIBRARIES = {
     "tables": Library(rf"pandas|{_COURSE}", "pandas"),
@@ -55,13 +59,13 @@ class Question:
 
     variable: str
     probe: bytes  # pickled
-    homes: Sequence[int]  # the cells that seem to define or check the answer
+    answer_cells: Sequence[int]  # the cells that seem to define or check the answer
     from_scratch: bool = False
 
 
 @dataclass(frozen=True)
 class Job:
-    cells: Mapping[int, str]  # code, by its place in the notebook, counting from 1
+    cells: Mapping[int, str]  # code, by its position in the notebook, counting from 1
     questions: Sequence[Question]
     seed: int
     # Steps that ended an earlier run, each with the error that now takes its place.
@@ -70,4 +74,4 @@ class Job:
     def libraries(self) -> list[str]:
         probes = (question.probe.decode("latin-1") for question in self.questions)
         text = "\n".join([*self.cells.values(), *probes])
-        return [name for name in LIBRARIES if re.search(LIBRARIES[name].sign, text)]
+        return [name for name in LIBRARIES if re.search(LIBRARIES[name].pattern, text)]

@@ -53,14 +53,17 @@ def is_overfull(scratch: Path) -> bool:
                     if entry.is_dir(follow_symlinks=False):
                         folders.append(entry.path)
     except (FileNotFoundError, NotADirectoryError):
-        return False  # it changed under us, and is measured again in a moment
+        return False  # it changed while we measured; it is measured again soon
     except OSError:
-        return True  # what cannot be measured could hold anything
+        return True  # an unreadable folder could be of any size
     return False
 
 
-def remove(folder: Path) -> None:
-    """Delete a run's folder, which may be nested too deeply for `shutil.rmtree`."""
+def remove_folder(folder: Path) -> None:
+    """Delete a run's folder, which may be nested too deeply for `shutil.rmtree`.
+
+    Each subfolder is first moved to the top level, so that no path grows long.
+    """
     spare_names = (folder / f"lifted-{number}" for number in count())
     waiting = [folder]
     while waiting:

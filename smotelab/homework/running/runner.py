@@ -1,4 +1,4 @@
-"""The grader's side: start runs, hold them to the limits, and read their journals."""
+"""The grader's side: start runs, enforce the limits, and read their journals."""
 
 import json
 import os
@@ -19,7 +19,7 @@ from typing import Self
 import psutil
 
 from smotelab.homework.running import limits
-from smotelab.homework.running.confinement import obstacle
+from smotelab.homework.running.confinement import why_unavailable
 from smotelab.homework.running.job import JOB, JOURNAL, READY, SCRATCH, START, Job
 from smotelab.homework.running.journal import RunLog, read_journal
 
@@ -34,11 +34,11 @@ serve()
 """
 _SECONDS_TO_START = 300
 _ROOM = 256 * 1024  # bytes
-_SLOWDOWN = 10  # the clock may run this much faster than a run's own time
+_SLOWDOWN = 10  # clock time counts for at least a tenth, even on a busy computer
 
 
-def _environment(home: Path) -> dict[str, str]:
-    """What Python needs in order to start, and nothing else of the instructor's."""
+def _environment_variables(home: Path) -> dict[str, str]:
+    """The environment variables that Python needs, and none of the others."""
     kept = ["PYTHONHOME", "LD_LIBRARY_PATH"]
     if sys.platform == "win32":
         kept += ["SYSTEMROOT", "PATH"]
@@ -65,14 +65,14 @@ class Runner:
     def __init__(
         self, hidden: Sequence[Path], *, confined: bool, seconds: float
     ) -> None:
-        if confined and (reason := obstacle()):
+        if confined and (reason := why_unavailable()):
             raise OSError(
                 f"Student code cannot be run safely here: {reason}. Grade on a recent "
                 "Linux, which may be a virtual machine. Or pass --no-sandbox, which "
                 "lets student code read, change and send whatever you can."
             )
         self._confined, self._seconds = confined, seconds
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
         self._closed = False
         self._temporary = tempfile.TemporaryDirectory(
             prefix="smotelab-", ignore_cleanup_errors=True
@@ -85,7 +85,7 @@ class Runner:
                 stdout=subprocess.PIPE,
                 stderr=log,
                 cwd=self._root,
-                env=_environment(self._root),
+                env=_environment_variables(self._root),
                 encoding="utf-8",
                 start_new_session=True,  # away from the terminal, and from Ctrl-C
             )
@@ -103,13 +103,16 @@ class Runner:
 
     def stop(self) -> None:
         """End every run. Calls of `run` that are under way raise OSError."""
-        with self._turn:
+        with self._lock:
             if not self._closed:
                 self._closed = True
                 self._server.communicate()
 
     def run(self, job: Job) -> RunLog:
-        """Run a notebook to its end, starting again after each step that is fatal."""
+        """Run a notebook, starting again after each step that kills the process.
+
+        In the next run, that step raises an error instead of running.
+        """
         allowance = limits.STEPS_OF_TIME * self._seconds
         ran_out_of_time = False
         for _ in range(limits.MOST_RUNS):
@@ -131,7 +134,7 @@ class Runner:
             (folder / START).touch()
             (folder / JOURNAL).touch()
             pid = self._start(folder, job.libraries())
-            reason, spent = self._oversee(pid, folder, allowance)
+            reason, spent = self._monitor(pid, folder, allowance)
             self._require_room()
             start = (folder / START).read_text(encoding="utf-8").strip()
             if start != READY or self._closed:
@@ -141,14 +144,14 @@ class Runner:
             return run_log, spent
         finally:
             with suppress(OSError):
-                limits.remove(folder)
+                limits.remove_folder(folder)
 
     def _require_room(self) -> None:
-        """A run that could not write its journal says nothing about the student."""
+        """Stop if the disk is full: a cut-off journal would cost the student marks."""
         try:
             with tempfile.TemporaryFile(dir=self._root, buffering=0) as trial:
                 trial.write(bytes(_ROOM))
-                trial.write(b"!")  # the first write may have stopped short in silence
+                trial.write(b"!")  # the first write can be partial without an error
         except OSError as error:
             raise OSError(
                 f"Cannot write in {self._root.parent}: {error.strerror}. No mark was "
@@ -157,16 +160,16 @@ class Runner:
 
     def _start(self, folder: Path, libraries: Sequence[str]) -> int:
         assert self._server.stdout
-        with self._turn, suppress(OSError, ValueError):
+        with self._lock, suppress(OSError, ValueError):
             print(folder.name, *libraries, file=self._server.stdin, flush=True)
             return int(self._server.stdout.readline())
         log = (self._root / "server.log").read_text("utf-8", "replace").splitlines()
         raise OSError(f"The process that runs student code ended. {''.join(log[-1:])}")
 
-    def _oversee(
+    def _monitor(
         self, pid: int, folder: Path, allowance: float
     ) -> tuple[str | None, float]:
-        """Wait for a run to end. Give the limit that it broke, and the time it took."""
+        """Wait for a run to end. Return any limit that it broke, and its time."""
         meter, reason = None, None
         with suppress(psutil.NoSuchProcess):
             process = psutil.Process(pid)
@@ -187,7 +190,8 @@ class Runner:
 def _ends_soon(process: psutil.Process) -> bool:
     for _ in range(8):
         try:
-            # A first thread that exits looks dead while the others run on.
+            # A process whose main thread has exited looks like a zombie, even while
+            # other threads still run.
             if process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1:
                 return True
         except psutil.NoSuchProcess:
@@ -197,7 +201,7 @@ def _ends_soon(process: psutil.Process) -> bool:
 
 
 class _Meter:
-    """Measures a run by its own time, computing or asleep.
+    """Checks a run against the limits. Its time is CPU time plus time asleep.
 
     Time spent waiting for a processor is not counted, so that neither a busy machine
     nor another student's endless loop changes a grade.

@@ -47,7 +47,7 @@ class GradingShell(InteractiveShell):
         with self.each_statement():
             failed = await super().run_code(code_obj, result, **options)
         if failed and isinstance(result.error_in_exec, ImportError | UsageError):
-            # The answer below may well do without it.
+            # Go on with the cell, since the answer may not need what is missing.
             self.skipped.append(result.error_in_exec)
             result.error_in_exec, failed = None, False
         return failed
@@ -86,7 +86,8 @@ def grading_shell() -> GradingShell:
 
     homework.check_form = watched_check
 
-    # A `check` left over from the workbooks must neither load them nor cost marks.
+    # Calls copied from a workbook, such as `check`, do nothing here. The real ones
+    # would load the solutions, and an error would cost marks.
     stand_in = ModuleType("smotelab.study")
     calls = ["begin", "check", "example", "hint", "solution", "progress", "review"]
     vars(stand_in).update(dict.fromkeys(calls, _nothing))

@@ -37,7 +37,7 @@ from smotelab.homework.running.job import (
     START,
     Job,
     Question,
-    spell_error,
+    format_error,
 )
 from smotelab.homework.running.journal import (
     AnswerProbed,
@@ -66,16 +66,16 @@ def main(folder: Path, confinement: Confinement | None) -> NoReturn:
         os.closerange(3, os.sysconf("SC_OPEN_MAX"))  # the fork server's pipes
     with (folder / START).open("w", encoding="utf-8") as start:
         try:
-            run = _Run(folder)
+            run = _NotebookRun(folder)
             _move_into(folder / SCRATCH)
             if confinement:
                 confinement.apply(folder / SCRATCH)
         except Exception as error:
-            print(spell_error(error), file=start, flush=True)
+            print(format_error(error), file=start, flush=True)
             os._exit(1)
         start.write(READY)
     try:
-        run.everything()
+        run.run_all_cells()
     finally:
         os._exit(0)  # without waiting for the student's threads or exit handlers
 
@@ -113,51 +113,55 @@ def _crash_of(error: BaseException) -> Crash:
     return crash
 
 
-class _Drain(io.TextIOBase):
+class _DiscardedOutput(io.TextIOBase):
     """Output is counted and thrown away."""
 
     encoding = "utf-8"
 
-    def __init__(self, run: "_Run") -> None:
+    def __init__(self, run: "_NotebookRun") -> None:
         self.run, self.written = run, 0
 
     def write(self, text: str) -> int:
-        self.written += len(text) + 20  # IPython keeps each piece, however short
+        self.written += len(text) + 20  # plus IPython's memory for each write
         if self.written > limits.OUTPUT:
             self.run.stop("output")
         return len(text)
 
 
-class _Run:
+class _NotebookRun:
     def __init__(self, folder: Path) -> None:
         self.job: Job = pickle.loads((folder / JOB).read_bytes())
         self.journal = (folder / JOURNAL).open("ab", buffering=0)
         self.scratch = folder / SCRATCH
         self.shell = grading_shell()
-        self.drain = _Drain(self)
+        self.output = _DiscardedOutput(self)
         self.probes = {
             question.variable: pickle.loads(question.probe)
             for question in self.job.questions
         }
-        self.checked: dict[str, Any] = {}  # by variable, within the running cell
-        self.probed: dict[str, Any] = {}  # by variable: what need not be called again
+        self.checked: dict[
+            str, Any
+        ] = {}  # by variable: what this cell passed to `check_form`
+        self.probed: dict[str, Any] = {}  # by variable: answers not to probe again
 
-    def everything(self) -> None:
-        sys.stdout = sys.stderr = self.drain
-        # A fork inherits the server's random state. A seed makes a regrade repeat.
+    def run_all_cells(self) -> None:
+        sys.stdout = sys.stderr = self.output
+        # A fork inherits the server's random state. Seed it, so that grading again
+        # gives the same result.
         random.seed(self.job.seed)
         np.random.seed(self.job.seed)  # noqa: NPY002
         self.shell.on_check = self._keep_checked
         errors = {}
         for place in self.job.cells:
             errors[place] = self._cell(place, "cell")
-            # Now, before a later question's names can replace what this one uses.
+            # Probe now, before a later cell redefines a name that this answer uses.
             for question in self.job.questions:
-                if place in question.homes:
+                if place in question.answer_cells:
                     self._probe(question, place)
         for question in self.job.questions:
-            for place in question.homes[-1:]:
-                # It may need a cell that the student ran first and then moved down.
+            for place in question.answer_cells[-1:]:
+                # Run the cell again: it may need a name from a later cell, which the
+                # student ran first.
                 missing = self._answer(question) is ...
                 if missing and isinstance(errors[place], NameError):
                     errors[place] = self._cell(place, "again")
@@ -185,9 +189,9 @@ class _Run:
         if step in self.job.fatal:
             raise _Stopped(self.job.fatal[step])
         self._write(StepStarted(step))
-        self.drain.written = 0
+        self.output.written = 0
         yield
-        # Look now, or a later step would take the blame for what this one left.
+        # Check the limits now, so that a later step is not blamed for this one.
         try:
             mmap.mmap(-1, _HEADROOM).close()
         except (OSError, MemoryError):
@@ -238,7 +242,8 @@ class _Run:
                 report = run_probe(self.probes[variable], answer)
                 if len(json.dumps(report)) > limits.REPORT_SIZE:
                     report = {"form": "The result is far larger than was asked for."}
-            # A list may yet be filled, and a crash be cured by a later cell's helper.
+            # Probe other answers again later: a later cell may fill a list, or define a
+            # helper whose absence caused a crash.
             is_settled = report.get("was_run", False)
         except BaseException as error:
             report, is_settled = {"crash": _crash_of(error)}, True

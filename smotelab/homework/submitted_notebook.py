@@ -12,11 +12,11 @@ from smotelab.homework import handout
 from smotelab.homework.assignment import Assignment
 from smotelab.homework.handout import OWNER_LINE, QUESTION_HEADING
 from smotelab.homework.roster import Student
-from smotelab.homework.submissions import Cell
+from smotelab.homework.submissions import SubmittedCell
 
 
 def defines(source: str, variable: str) -> bool:
-    """Judged from the text, since a cell with a syntax error has no tree."""
+    """Whether a cell sets `variable`. A regex also works on code with syntax errors."""
     name = re.escape(variable)
     ways = rf"def\s+{name}\b|{name}\s*(:[^=\n]*)?=(?!=)|from \S+ import .*\b{name}\b"
     return bool(re.search(rf"^[ \t]*({ways})", source, re.MULTILINE))
@@ -28,16 +28,20 @@ def checks(source: str, variable: str) -> bool:
     )
 
 
-class Layout:
+class SubmittedNotebook:
+    """A submitted notebook's cells, by position (from 1) and by question number."""
+
     def __init__(
-        self, assignment: Assignment, owner: Student, cells: Sequence[Cell]
+        self, assignment: Assignment, owner: Student, cells: Sequence[SubmittedCell]
     ) -> None:
         self._assignment, self._owner = assignment, owner
         self.cells = dict(enumerate(cells, start=1))
         self.code = {
-            at: cell.source for at, cell in self.cells.items() if cell.kind == "code"
+            place: cell.source
+            for place, cell in self.cells.items()
+            if cell.kind == "code"
         }
-        self._sections: dict[int, list[Cell]] = defaultdict(list)
+        self._sections: dict[int, list[SubmittedCell]] = defaultdict(list)
         self._section_of: dict[int, int] = {}
         number = 0
         for place, cell in self.cells.items():
@@ -48,7 +52,7 @@ class Layout:
             self._sections[number].append(cell)
             self._section_of[place] = number
 
-    def homes(self, variable: str) -> list[int]:
+    def answer_cells(self, variable: str) -> list[int]:
         """The cells that seem to define or to check an answer."""
         return [
             place
@@ -58,7 +62,7 @@ class Layout:
         ]
 
     def where(self, place: int) -> str:
-        """Not by number: JupyterLab numbers cells in the order that they were run."""
+        """Describe a cell by its first line, since JupyterLab shows no positions."""
         first, *_ = [*self.code[place].strip().splitlines(), ""]
         start = first[:50].replace("`", "'")
         number = self._section_of[place]
@@ -67,7 +71,7 @@ class Layout:
 
     @cached_property
     def _given(self) -> set[str]:
-        """The lines of the handout: as written today, and as handed out."""
+        """The handout's lines, both as we would write it now and as it was issued."""
         assignment, owner = self._assignment, self._owner
         cells = handout.cells(assignment, owner, owner.label)
         with suppress(OSError, ValueError, LookupError):
@@ -75,12 +79,12 @@ class Layout:
             cells += json.loads(path.read_bytes())["cells"]
         return {line.strip() for cell in cells for line in source_of(cell).splitlines()}
 
-    def _own_lines(self, cells: Sequence[Cell]) -> str:
+    def _own_lines(self, cells: Sequence[SubmittedCell]) -> str:
         lines = "\n\n".join(cell.source for cell in cells).splitlines()
         own = [
             line
             for line in lines
-            # These two differ with the id that was typed, and with a reweighting.
+            # These two lines of the handout vary with the typed id and with the points.
             if not (QUESTION_HEADING.match(line) or line.startswith(OWNER_LINE))
             and (not line.strip() or line.strip() not in self._given)
         ]

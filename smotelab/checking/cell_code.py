@@ -14,10 +14,10 @@ _LINTER_NOTE = re.compile(r" +# noqa: F(841|401)")
 
 
 @dataclass(frozen=True)
-class Listing:
-    """A function's source in the pieces that cells are built from."""
+class FunctionSource:
+    """A function's source, split into the parts from which cells are built."""
 
-    imports: str  # those that open the body; a cell shows them first
+    imports: str  # those at the top of the body; a cell shows them first
     parameters: tuple[str, ...]
     docstring: str
     body: str
@@ -51,14 +51,14 @@ def _without_docstring(definition: ast.FunctionDef) -> list[ast.stmt]:
 
 
 def body_stamp(code: str) -> str:
-    """A checksum of a function's statements, blind to comments and layout."""
+    """A checksum of a function's statements, ignoring comments and layout."""
     definition = function_in(code)
     statements = _without_docstring(definition)
     return f"{crc32(';'.join(map(ast.unparse, statements)).encode()):08x}"
 
 
 @cache
-def listing(function: Callable) -> Listing:
+def function_source(function: Callable) -> FunctionSource:
     lines = dedent(inspect.getsource(function)).splitlines()
     definition = ast.parse("\n".join(lines)).body[0]
     if not isinstance(definition, ast.FunctionDef):
@@ -73,7 +73,7 @@ def listing(function: Callable) -> Listing:
     start = statements[n_imports].lineno - 1
     while lines[start - 1].lstrip().startswith("#"):
         start -= 1
-    return Listing(
+    return FunctionSource(
         imports=dedent("\n".join(lines[statements[0].lineno - 1 : start])).strip()
         if n_imports
         else "",
