@@ -16,7 +16,7 @@ _HEADING_AND_COLOUR = {
 }
 
 
-def as_html(text: str) -> str:
+def message_html(text: str) -> str:
     """A message as HTML. Backticks mark code, and everything else stays text."""
     return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", html.escape(text, quote=False))
 
@@ -27,7 +27,7 @@ def panel(heading: str, text: str, colour: str) -> str:
     return (
         '<div class="tex2jax_ignore mathjax_ignore" style="white-space:pre-wrap;'
         f'border-left:4px solid {colour};padding:0.4em 0.8em;max-width:46em">'
-        f"<strong>{html.escape(heading)}.</strong> {as_html(text)}</div>"
+        f"<strong>{html.escape(heading)}.</strong> {message_html(text)}</div>"
     )
 
 

@@ -65,7 +65,7 @@ def _log_marks(assignment: "Assignment") -> None:
 
     runs = list(map(_read, versions("results.json")))
     for student_id, result in (runs[-1]["results"] if runs else {}).items():
-        _log_result(assignment, student_id, result)
+        _log_old_result(assignment, student_id, result)
     totals = {}
     for run in runs:
         for student_id, row in run["written"].items():
@@ -78,7 +78,7 @@ def _log_marks(assignment: "Assignment") -> None:
     log(SOURCE, "published", totals=totals, files={}, release=SOURCE)
 
 
-def _log_result(assignment: "Assignment", student: str, old: dict[str, Any]) -> None:
+def _log_old_result(assignment: "Assignment", student: str, old: dict[str, Any]) -> None:
     """Format 1 kept one result for each student, and not the code that earned it."""
     problem = ""
     if old["status"] == "unreadable":

@@ -19,7 +19,7 @@ from markupsafe import Markup
 from smotelab.checking import Choice, Project, Written
 from smotelab.checking.project import Try
 from smotelab.checking.templates import fill
-from smotelab.checking.verdict import Verdict, as_html
+from smotelab.checking.verdict import Verdict, message_html
 from smotelab.homework.assignment import Assignment
 from smotelab.homework.catalogue import Item
 from smotelab.homework.grades import (
@@ -46,14 +46,15 @@ def _formula(latex: str, display: str = "inline") -> str:
             latex.replace("<", r"\lt "), display=display
         )  # so it cannot open a tag
     except Exception:  # it has an error class for each kind of faulty formula
-        return as_html(f"`{latex}`")
+        return message_html(f"`{latex}`")
 
 
 def _with_maths(text: str) -> Markup:
     parts = _FORMULA.split(text)  # every second one is a formula
     return Markup(
         "".join(
-            _formula(part) if n % 2 else as_html(part) for n, part in enumerate(parts)
+            _formula(part) if n % 2 else message_html(part)
+            for n, part in enumerate(parts)
         )
     )
 
@@ -82,7 +83,7 @@ def _environment() -> jinja2.Environment:
     environment.filters.update(
         # Use this filter only on an author's text, never on a student's.
         markdown=cache(lambda text: Markup(markdown(text))),
-        message=lambda text: Markup(as_html(text)),
+        message=lambda text: Markup(message_html(text)),
         with_maths=_with_maths,
         points=format_points,
         counted=counted,

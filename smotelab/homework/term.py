@@ -17,7 +17,7 @@ _SETTLED = ("graded", "overridden", "excused")
 def term(folders: Sequence[Path], out: Path) -> str:
     """Write the table to `out`, and return a summary to print."""
     names = [folder.resolve().name for folder in folders]
-    _refuse_clashes(names, out)
+    _check_names_and_output(names, out)
     messages, worth = [], {}
     graded: dict[str, list[Grade]] = {}
     for name, folder in zip(names, folders, strict=True):
@@ -45,7 +45,7 @@ def term(folders: Sequence[Path], out: Path) -> str:
     return "\n".join(messages)
 
 
-def _refuse_clashes(names: Sequence[str], out: Path) -> None:
+def _check_names_and_output(names: Sequence[str], out: Path) -> None:
     columns = [*names, *_OPENING, "to_check"]
     if len(set(columns)) < len(columns):
         raise ValueError(

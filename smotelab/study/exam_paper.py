@@ -14,7 +14,7 @@ from smotelab.checking import Exercise, Verdict
 from smotelab.checking.exercise import Parameters
 from smotelab.checking.form import FINE, check_form
 from smotelab.checking.probes import value_probe
-from smotelab.checking.verdict import Note, as_html
+from smotelab.checking.verdict import Note, message_html
 from smotelab.saving import write_whole
 from smotelab.study import journal
 from smotelab.study.folder import HIDDEN, Link
@@ -66,7 +66,9 @@ class ExamResult:
         return "\n\n".join(self._paragraphs(str, str))
 
     def _repr_html_(self) -> str:
-        score, *rest = self._paragraphs(lambda link: link.html(self.folder), as_html)
+        score, *rest = self._paragraphs(
+            lambda link: link.html(self.folder), message_html
+        )
         style = "white-space:pre-wrap;max-width:46em;margin:0.8em 0"
         body = "".join(f'<p style="{style}">{paragraph}</p>' for paragraph in rest)
         return (
@@ -95,7 +97,9 @@ class ExamPaper:
             return verdict
         entry = {
             "right": bool(verdict),
-            "answer": exercise.answer_text(parameters, value_probe(answer).get("value")),
+            "answer": exercise.answer_text(
+                parameters, value_probe(answer).get("value")
+            ),
             "message": verdict.message,
         }
         write_whole(path, json.dumps(entry).encode())

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from smotelab.checking import Workbook
 from smotelab.checking.exercise import nearest_name
-from smotelab.checking.verdict import as_html
+from smotelab.checking.verdict import message_html
 from smotelab.study import journal, route
 from smotelab.study.folder import Link, learner_folder
 from smotelab.study.sittings import open_exams, reviewable
@@ -88,7 +88,7 @@ class Progress:
                 f"</td><td>{self._count(book)} of {len(book.exercises)}</td></tr>"
             )
         items = "".join(f"<li>{link.html(self.folder)}</li>" for link in self._open())
-        summary = self.summary(lambda link: link.html(self.folder), as_html)
+        summary = self.summary(lambda link: link.html(self.folder), message_html)
         key = "● solved, ◐ tried, ○ not tried"
         return f"<p>{summary}</p><table>{''.join(rows)}</table><p>{key}</p>" + (
             f"<p>Still open:</p><ul>{items}</ul>" if items else ""

@@ -23,7 +23,7 @@ from smotelab.checking.notebook import (
     to_bytes,
 )
 from smotelab.checking.soundness import fresh_variant
-from smotelab.checking.verdict import as_html
+from smotelab.checking.verdict import message_html
 from smotelab.study import journal
 from smotelab.study.folder import Link, learner_folder
 from smotelab.study.journal import Event
@@ -63,7 +63,7 @@ class Invitation:
 
     def _repr_html_(self) -> str:
         opening = f" Open {self.link.html(self.folder)}." if self.link else ""
-        return f"<p>{as_html(self.text)}{opening}</p>"
+        return f"<p>{message_html(self.text)}{opening}</p>"
 
 
 def help_cell(exercise: Exercise) -> Cell:
