@@ -78,7 +78,9 @@ def _log_marks(assignment: "Assignment") -> None:
     log(SOURCE, "published", totals=totals, files={}, release=SOURCE)
 
 
-def _log_old_result(assignment: "Assignment", student: str, old: dict[str, Any]) -> None:
+def _log_old_result(
+    assignment: "Assignment", student: str, old: dict[str, Any]
+) -> None:
     """Format 1 kept one result for each student, and not the code that earned it."""
     problem = ""
     if old["status"] == "unreadable":
