@@ -52,6 +52,16 @@ class Estimator(Exercise[EstimatorReport]):
     def probe(self, parameters: Parameters) -> Probe[EstimatorReport]:
         return EstimatorProbe(*self.table(np.random.default_rng(parameters["seed"])))
 
+    def score(
+        self, parameters: Parameters, key: Any, report: EstimatorReport
+    ) -> Verdict:
+        if "crash" in report and "steps" in report:
+            # A known mistake keeps its credit even if a library refuses to fit it.
+            verdict = super().score(parameters, key, {"steps": report["steps"]})
+            if verdict.mistake and verdict.score:
+                return verdict
+        return super().score(parameters, key, report)
+
     def _score(
         self, parameters: Parameters, key: Any, report: EstimatorReport
     ) -> Verdict:

@@ -194,10 +194,13 @@ class EstimatorProbe:
 
         if problem := estimator_problem(answer):
             return {"form": problem}
-        clone(answer).fit(copy.deepcopy(self.X), copy.deepcopy(self.y))
         steps = [
             (type(step).__name__, to_plain(step.get_params()))
             for step in _steps(answer)
             if hasattr(step, "get_params")
         ]
+        try:
+            clone(answer).fit(copy.deepcopy(self.X), copy.deepcopy(self.y))
+        except Exception as error:
+            return {"steps": steps, "crash": describe_crash(error, "__main__")}
         return {"steps": steps, "was_run": True}

@@ -106,7 +106,8 @@ class NeighbourSearch:
         self.points = points = _rescaled_if_tiny(points)
         self._stand_in = _find_stand_ins(points, classes, k + 1)
         self.asked, self._searched = rows, None
-        self.copies = np.ones(len(points), dtype=np.int8)  # the rows each stands in for
+        # How many rows each row stands in for, counting itself.
+        self.copies: NDArray = np.ones(len(points), dtype=np.int8)
         if self._stand_in is not None:
             self.copies = np.bincount(self._stand_in)
             self._searched = np.flatnonzero(self.copies)
