@@ -53,7 +53,7 @@ class Features:
         self.matrix = None if named else _as_matrix(X)
         self.columns: list[Column] = []
         if self.matrix is not None:
-            if not _all_finite(self.matrix):
+            if not _surely_finite(self.matrix):
                 for name, values in zip(names, self.matrix.T, strict=True):
                     _check_finite(name, values)
             return
@@ -101,7 +101,8 @@ def category_penalty(numbers: NDArray) -> float:
     Where that is zero, categories would not count at all, so the median is taken
     over the columns that vary, and is 1 if none does.
     """
-    # Sorted and shifted: row order cannot matter, and a constant gives exactly 0.
+    # Sorting makes the rounding independent of the order of the rows. Subtracting the
+    # first value makes a constant column give exactly 0.
     columns = np.array(numbers.T, dtype=float, order="C")
     columns.sort(axis=1)
     columns -= columns[:, :1].copy()
@@ -157,7 +158,7 @@ def _positions(chosen: Any, names: Any) -> set[int]:
                 )
             positions.add(int(item) % len(names))
         elif item in names:
-            positions.update(at for at, name in enumerate(names) if name == item)
+            positions.update(i for i, name in enumerate(names) if name == item)
         else:
             raise ValueError(
                 f"categorical_features names {quoted(item)}, which is not a column of "
@@ -205,7 +206,7 @@ def _read_column(name: Any, given: Any, is_named: bool) -> Column:
                 f"Column {quoted(name)} holds integers too large for 64 bits. "
                 "Drop it if it is an identifier; otherwise rescale it."
             ) from None
-    if not _all_finite(values):
+    if not _surely_finite(values):
         _check_finite(name, values)
     return Column(given, values, is_category=False)
 
@@ -222,18 +223,18 @@ def _read_categories(name: Any, given: Any) -> Column:
     return Column(given, levels, is_category=True)
 
 
-def _all_finite(values: NDArray) -> bool:
-    """Whether no value is missing or too large. It does not say which one is."""
+def _surely_finite(values: NDArray) -> bool:
+    """A fast test that no value is missing or huge. If False, check each column."""
     if values.dtype.kind != "f":
         return True
     values = values.T if values.flags.f_contiguous else values  # as a DataFrame's is
-    extremes: list[float] = []
-
-    def look_at(part: slice) -> None:
-        extremes.extend([float(values[part].min()), float(values[part].max())])
-
-    for_each(look_at, blocks(len(values), values[0].size, PART))
-    return all(abs(extreme) <= LARGEST_VALUE for extreme in extremes)  # NaN fails too
+    squares: list[float] = []
+    for_each(
+        lambda part: squares.append(float(np.vdot(values[part], values[part]))),
+        blocks(len(values), values[0].size, 4 * PART),
+        uses_blas=values.size > 10_000,
+    )
+    return sum(squares) < LARGEST_VALUE**2  # a NaN or an infinity spoils the sum
 
 
 def _check_finite(name: Any, values: NDArray) -> None:

@@ -52,6 +52,8 @@ def _free_under_caps() -> Iterator[int]:
 
 def _free_in_cgroup(folder: Path, cap_file: str, usage_file: str, prefix: str) -> int:
     cap = int((folder / cap_file).read_text())
+    if cap > 2**60:  # version 1's way to say that there is no cap
+        return cap
     used = int((folder / usage_file).read_text())
     counters = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
     # Cached files count as used, but Linux drops them when it needs the room.

@@ -113,7 +113,7 @@ class SMOTE(Sampler):
         n_children = share_out(n_new, self._parent_weights(features, class_), rng)
         parent = np.repeat(np.arange(len(rows)), n_children)
         # 3. For each new row, pick one of its parent's neighbours...
-        neighbour = nearest[parent, rng.integers(k, size=n_new)]
+        neighbour = nearest.ravel()[k * parent + rng.integers(k, size=n_new)]
         # 4. ...and how far to go towards it: one lam for all the columns.
         lam = rng.random(n_new)
         # 5. Nothing lies between two categories, so the neighbours vote.

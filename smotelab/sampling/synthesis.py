@@ -50,7 +50,7 @@ def with_new_rows(features: Features, recipes: list[Recipe]) -> Any:
 
 def _array_dtype(X: NDArray) -> np.dtype:
     if beyond_floats(X):
-        position = next(at for at, column in enumerate(X.T) if beyond_floats(column))
+        position = next(i for i, column in enumerate(X.T) if beyond_floats(column))
         raise ValueError(
             f"Column {position} holds integers beyond 2**53, and the float array that "
             "comes back would round them. Pass pd.DataFrame(X), which keeps integers."
@@ -137,7 +137,8 @@ def _between(start: NDArray, end: NDArray, lam: NDArray, into: NDArray) -> None:
 def _between_huge_integers(
     start: NDArray, end: NDArray, lam: NDArray, into: NDArray
 ) -> None:
-    # Unsigned arithmetic wraps around, and so spans any two 64-bit integers exactly.
+    # Floats would round these. The difference of any two 64-bit integers fits in an
+    # unsigned one, so the step is calculated in those.
     rising = end >= start
     first, last = start.astype(np.uint64), end.astype(np.uint64)
     step = np.rint(lam * np.where(rising, last - first, first - last)).astype(np.uint64)

@@ -73,7 +73,7 @@ class Table:
         else:
             widened = as_floats and X.dtype.kind in "biu"
             row_bytes = X.shape[1] * (8 if widened else X.dtype.itemsize)
-        record_bytes = 48  # a row's label, index and provenance
+        record_bytes = 48  # a row's label, its index label and its entry in origin_
         n_rows = len(self) + n_new
         require_memory(
             n_rows * (row_bytes + record_bytes),

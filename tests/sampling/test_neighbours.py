@@ -1,5 +1,7 @@
 """Every search against brute force, on the layouts that break fast searches."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -73,6 +75,7 @@ def test_each_search_equals_brute_force(search, layout, monkeypatch):
         assert_exact(Points(lay_out(layout, n_rows, n_columns), [], 0), k)
 
 
+@pytest.mark.parametrize("search", SEARCHES)
 @settings(max_examples=120, derandomize=True, deadline=None, database=None)
 @given(
     layout=st.sampled_from(list(LAYOUTS)),
@@ -84,14 +87,16 @@ def test_each_search_equals_brute_force(search, layout, monkeypatch):
     seed=st.integers(0, 1_000),
 )
 def test_any_table_equals_brute_force(
-    layout, n_rows, n_columns, k, levels, penalty, seed
+    search, layout, n_rows, n_columns, k, levels, penalty, seed
 ):
+    levels = [] if search == "tree" else levels  # it is never given categories
     rng = np.random.default_rng(seed)
     categories = [rng.integers(n, size=n_rows) for n in levels]
     numbers = lay_out(layout, n_rows, n_columns, seed)
-    assert_exact(
-        Points(numbers, categories, penalty * bool(levels)), min(k, n_rows - 1)
-    )
+    with patch.object(module, "choose_shortlist", SEARCHES[search]):
+        assert_exact(
+            Points(numbers, categories, penalty * bool(levels)), min(k, n_rows - 1)
+        )
 
 
 def test_numbers_too_small_to_square_keep_their_neighbours():
@@ -104,7 +109,9 @@ def test_numbers_too_small_to_square_keep_their_neighbours():
 
 @pytest.mark.parametrize("layout", ["ties", "duplicates", "normal", "far clusters"])
 @pytest.mark.parametrize("n_columns", [1, 3, 12])
-def test_tomek_links_equal_the_definition(layout, n_columns):
+@pytest.mark.parametrize("search", SEARCHES)
+def test_tomek_links_equal_the_definition(search, layout, n_columns, monkeypatch):
+    monkeypatch.setattr(module, "choose_shortlist", SEARCHES[search])
     X = lay_out(layout, 240, n_columns)
     y = np.random.default_rng(1).choice(3, size=240, p=[0.6, 0.25, 0.15])
     if layout in ("ties", "duplicates"):  # spare a few, or whole classes would go
@@ -115,6 +122,12 @@ def test_tomek_links_equal_the_definition(layout, n_columns):
     kept = TomekLinks(sampling_strategy="all").fit(X, y).sample_indices_
     assert linked.any()
     np.testing.assert_array_equal(kept, np.flatnonzero(~linked))
+
+
+def test_the_example_of_stand_ins():
+    numbers = np.array([7, 7, 7, 8, 7, *range(100, 200)], dtype=float)[:, None]
+    stand_ins = module._find_stand_ins(Points(numbers, [], 0), None, n_kept=2)
+    assert stand_ins.tolist() == [0, 1, 1, 3, 1, *range(5, 105)]
 
 
 def test_many_copies_cost_no_more_than_a_few(monkeypatch):

@@ -24,15 +24,14 @@ def nearest_neighbours(points: Points, k: int) -> NDArray:
         f"A list of {k:,} neighbours for each of {len(points):,} rows",
         "Ask for fewer neighbours.",
     )
-    everyone = np.arange(len(points))
-    search = NeighbourSearch(points, k, everyone)
+    search = NeighbourSearch(points, k, np.arange(len(points)))
     nearest = np.empty((len(points), k), dtype=np.intp)
 
     def keep_first(block: NDArray, others: NDArray, distances: NDArray) -> None:
         nearest[block] = others[:, :k]
 
     search.visit(search.asked, keep_first)
-    return nearest.take(search.stand_in(everyone), axis=0)
+    return nearest.take(search.stand_in, axis=0)
 
 
 def class_votes(points: Points, classes: NDArray, k: int, rows: NDArray) -> NDArray:
@@ -68,7 +67,7 @@ def class_votes(points: Points, classes: NDArray, k: int, rows: NDArray) -> NDAr
         votes[search.asked.searchsorted(block)] = shares
 
     search.visit(search.asked, count)
-    return votes[search.asked.searchsorted(search.stand_in(rows))]
+    return votes[search.asked.searchsorted(search.stand_in[rows])]
 
 
 def in_tomek_link(points: Points, classes: NDArray) -> NDArray:
@@ -90,7 +89,7 @@ def in_tomek_link(points: Points, classes: NDArray) -> NDArray:
 
     search.visit(search.asked, find_links)
     search.visit(np.flatnonzero(may_link), find_links)  # now from the other ends
-    return linked[search.stand_in(np.arange(len(points)))]
+    return linked[search.stand_in]
 
 
 class NeighbourSearch:
@@ -104,39 +103,33 @@ class NeighbourSearch:
         self, points: Points, k: int, rows: NDArray, classes: NDArray | None = None
     ) -> None:
         self.points = points = _rescaled_if_tiny(points)
-        self._stand_in = _find_stand_ins(points, classes, k + 1)
-        self.asked, self._searched = rows, None
-        # How many rows each row stands in for, counting itself.
-        self.copies: NDArray = np.ones(len(points), dtype=np.int8)
-        if self._stand_in is not None:
-            self.copies = np.bincount(self._stand_in)
-            self._searched = np.flatnonzero(self.copies)
-            self.asked = np.flatnonzero(np.bincount(self._stand_in[rows]))
+        # For each row, the row that is searched in its place: usually itself.
+        self.stand_in = _find_stand_ins(points, classes, k + 1)
+        self.copies = np.bincount(self.stand_in)  # how many rows each stands in for
+        self.asked = np.flatnonzero(np.bincount(self.stand_in[rows]))
+        self._searched = np.flatnonzero(self.copies)
+        if len(self._searched) < len(points):
             points = points.take(self._searched)
         self._shortlist = choose_shortlist(
             points, k, len(self.asked), classes is not None
         )
-
-    def stand_in(self, rows: NDArray) -> NDArray:
-        """For each of `rows`, the row that was searched in its place."""
-        return rows if self._stand_in is None else self._stand_in[rows]
 
     def visit(
         self, rows: NDArray, use: Callable[[NDArray, NDArray, NDArray], None]
     ) -> None:
         """Call use(block, others nearest first, distances) on each block of `rows`.
 
-        The distances may be rough, but within a row their order and ties are exact.
+        Use the distances only to compare places within one row: their order and their
+        ties are exact, but their values may not be.
         """
         searched, shortlist = self._searched, self._shortlist
-        rows = rows if searched is None else searched.searchsorted(rows)
+        rows = searched.searchsorted(rows)
         if isinstance(shortlist, TreeShortlist):
             rows = shortlist.in_tree_order(rows)
 
         def rank(part: slice) -> None:
             for block, others, distances in shortlist(rows[part]):
-                if searched is not None:
-                    block, others = searched[block], searched[others]
+                block, others = searched[block], searched[others]
                 if distances is None:
                     others, distances = self._ranked_exactly(block, others)
                 use(block, others, distances)
@@ -168,15 +161,14 @@ def _rescaled_if_tiny(points: Points) -> Points:
     return Points(np.ldexp(numbers, -np.frexp(largest)[1]), [], 0)
 
 
-def _find_stand_ins(
-    points: Points, classes: NDArray | None, n_kept: int
-) -> NDArray | None:
-    """For each row, the row that is searched in its place. None if each is its own.
+def _find_stand_ins(points: Points, classes: NDArray | None, n_kept: int) -> NDArray:
+    """For each row, the row that is searched in its place.
 
     With `n_kept` = 2, the rows A, A, A, B, A give [0, 1, 1, 3, 1].
     """
+    place = np.arange(len(points))
     if len(points) <= 100:  # too few for ties to cost anything
-        return None
+        return place
     labels = points.categories + ([] if classes is None else [classes])
     # Equal rows get equal fingerprints, so sorting brings them together.
     n_numbers = points.numbers.shape[1]
@@ -186,13 +178,12 @@ def _find_stand_ins(
         fingerprints += weight * column
     in_order = np.sort(fingerprints)
     if not (in_order[n_kept:] == in_order[:-n_kept]).any():
-        return None
+        return place
     order = np.argsort(fingerprints, kind="stable")
     is_copy = np.ones(len(order) - 1, dtype=bool)  # of the row before it in `order`
     for table in points.numbers, *(column[:, None] for column in labels):
         rows = table.take(order, axis=0)
         is_copy &= (rows[1:] == rows[:-1]).all(axis=1)
-    place = np.arange(len(order))
     first_copy = np.maximum.accumulate(place * np.append(False, ~is_copy))
     stand_in = np.empty_like(order)
     stand_in[order] = order[np.minimum(place, first_copy + n_kept - 1)]

@@ -10,7 +10,7 @@ from smotelab.sampling.blocks import blocks
 
 # What a shortlist yields: rows, and for each a line of candidates that includes every
 # row as near as its k-th neighbour. If their order is certain, the third array holds
-# their rough distances, rising. If it is None, a line may also hold the row itself.
+# rising scores. If it is None, a line is in any order and may hold the row itself.
 Candidates = Iterator[tuple[NDArray, NDArray, NDArray | None]]
 
 

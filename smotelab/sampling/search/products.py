@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from smotelab.sampling.blocks import blocks, for_each
 from smotelab.sampling.search.points import Candidates, Points, padded
 
-Pairs = tuple[NDArray, NDArray, NDArray]  # who asks, the other row, its score
+# For each pair: the row whose neighbours are wanted, the other row, and its score.
+Pairs = tuple[NDArray, NDArray, NDArray]
 
 MOST_CANDIDATES = 1 << 18  # pairs held at once
 
@@ -56,14 +57,15 @@ class ProductShortlist:
         reach = np.full(n_rows, np.inf, best.dtype)
         found, n_found = [], 0
         for start, scores in products.tiles(rows, self.tile):
-            # One pass keeps the least score in each group of the table's rows. The
-            # best k + 1 groups hold k + 1 rows, so no neighbour lies beyond those.
+            # Row i of the table is in group i % n_groups. Keep each group's least
+            # score. The k + 1 least of these belong to k + 1 different rows, so no
+            # neighbour scores more than the highest of them: that is `reach`.
             scores = scores.reshape(-1, n_groups * n_rows)
             least = scores.min(axis=0).reshape(n_groups, n_rows)
             np.minimum(best, least.T, out=best)
             if is_fresh := np.count_nonzero(least <= reach) > n_rows:
                 reach = products.reach(rows, np.partition(best, self.k)[:, self.k])
-            # Then only the few groups within reach are looked into.
+            # Only the few groups with a score within reach are then read in full.
             cells = np.flatnonzero(least <= reach)
             scores = scores.take(cells, axis=1)
             is_near = scores <= reach[cells % n_rows]
@@ -96,7 +98,7 @@ def _within(found: list[Pairs], reach: NDArray) -> Pairs:
 class Products:
     """Scores pairs of rows in one precision, and knows how wrong a score can be.
 
-    The score of b, seen from a, is their squared distance less |a|².
+    The score of b, seen from a, is their squared distance minus |a|².
     """
 
     def __init__(
@@ -122,11 +124,12 @@ class Products:
         self.penalty = dtype(points.penalty * scale * scale)
         self.levels = [c.astype(np.min_scalar_type(c.max())) for c in points.categories]
 
-        # Row b is stored as (b, |b|²), with |b|² cut by its own share of the error,
-        # so that an outlier widens no other row's reach.
+        # Row b is stored as (b, |b|²), so that one product gives |b|² - 2 a·b. |b|² is
+        # made smaller by its possible error. Then a far-off row, whose error is large,
+        # does not force a wide margin on all the others.
         n_padded = -(-n_rows // self.n_groups) * self.n_groups
         self.table = np.zeros((n_padded, n_columns + 1), dtype)
-        self.table[n_rows:, -1] = np.finfo(dtype).max / 4
+        self.table[n_rows:, -1] = np.finfo(dtype).max / 4  # padding is never near
 
         def store(part: slice) -> None:
             centred = numbers[part] - centre
@@ -138,7 +141,10 @@ class Products:
         for_each(store, blocks(n_rows, n_columns))
 
     def tiles(self, rows: NDArray, size: int) -> Iterator[tuple[int, NDArray]]:
-        """For each run of the table, its start and its scores, a column to a row."""
+        """Scores for one run of the table at a time: the run's start, and a matrix.
+
+        The matrix has a line for each row of the run, and a column for each of `rows`.
+        """
         queries = -2 * self.table[rows]
         queries[:, -1] = 1
         step = self.n_groups * max(1, size // (len(rows) * self.n_groups))
@@ -147,8 +153,11 @@ class Products:
             run = self.table[start : start + step]
             scores = np.matmul(run, queries.T, out=buffer[: len(run)])
             if self.levels:
-                differing = self._differing(slice(start, start + step), rows)
-                scores[: len(differing)] += differing * self.penalty
+                n_different = np.min_scalar_type(len(self.levels)).type(0)
+                for column in self.levels:
+                    differs = column[start : start + step, None] != column[rows]
+                    n_different += differs.view(np.uint8)
+                scores[: len(n_different)] += n_different * self.penalty
             yield start, scores
 
     def reach(self, rows: NDArray, score: NDArray) -> NDArray:
@@ -156,10 +165,3 @@ class Products:
         squares = self.table[rows, -1].astype(float)
         slack = 8 * self.error * (squares + np.abs(score + squares)) + self.underflow
         return (score + slack).astype(self.table.dtype)
-
-    def _differing(self, run: slice, rows: NDArray) -> NDArray:
-        shape = len(self.levels[0][run]), len(rows)
-        total = np.zeros(shape, np.min_scalar_type(len(self.levels)))
-        for column in self.levels:
-            total += (column[run, None] != column[rows]).view(np.uint8)
-        return total

@@ -1,7 +1,7 @@
 """Choose the quickest way to shortlist each row's neighbours. Tuning belongs here."""
 
 from smotelab.sampling.blocks import BLOCK
-from smotelab.sampling.search.matrix import MatrixShortlist
+from smotelab.sampling.search.matrix import MatrixShortlist, seconds_per_row
 from smotelab.sampling.search.points import Points
 from smotelab.sampling.search.products import ProductShortlist
 from smotelab.sampling.search.tree import TreeShortlist
@@ -16,16 +16,15 @@ def choose_shortlist(
 ) -> MatrixShortlist | TreeShortlist | ProductShortlist:
     """The quickest search for `n_asked` rows. The choice never changes the result."""
     n_rows, n_columns = points.numbers.shape
-    if n_asked * n_rows * (n_columns + 5 * k + 25) < 12e6:
+    if n_asked * seconds_per_row(points, k) < 0.55e-3:
         return MatrixShortlist(points, k)
     # A small table should not need a working block many times its own size.
     tile = min(TILE, max(BLOCK, points.numbers.size // 3)) if is_whole_table else TILE
     # Rough costs in seconds, as measured on one core.
     pair = 0.15e-9 + 0.015e-9 * n_columns + 0.2e-9 * len(points.categories)
     seconds = n_asked * (n_rows * (pair + TILE_SECONDS / tile) + 0.7e-6)
+    # What a tree would take at best, to build and to search.
     least_for_tree = n_rows * (n_columns + 10) * 10e-9 + n_asked * 0.4e-6 * n_columns
-    if n_columns > 15:
-        least_for_tree *= 3  # it seldom wins here, so try it only on long searches
     if not points.categories and n_columns <= 50 and seconds > least_for_tree:
         # A tree's speed depends on how the rows lie, which only a trial can tell.
         tree = TreeShortlist(points, k)
