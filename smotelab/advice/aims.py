@@ -38,7 +38,7 @@ class Counts(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Aim:
+class DecisionAim:
     name: str  # "balanced_accuracy", "cost", "budget" or "min_precision"
     cost_false_positive: float
     cost_false_negative: float
@@ -140,7 +140,7 @@ def read_aim(
     cost_false_negative: float | None,
     budget: float | None,
     min_precision: float | None,
-) -> Aim:
+) -> DecisionAim:
     costs = {"positive": cost_false_positive, "negative": cost_false_negative}
     has_costs = any(cost is not None for cost in costs.values())
     if has_costs + (budget is not None) + (min_precision is not None) > 1:
@@ -151,7 +151,7 @@ def read_aim(
                 f"The cost of a false {error} must be a number above 0, not {cost!r}."
             )
     if has_costs:
-        return Aim(
+        return DecisionAim(
             "cost", float(cost_false_positive or 1), float(cost_false_negative or 1)
         )
     # At this cost of a miss, the lowest total cost is the best balanced accuracy.
@@ -164,8 +164,8 @@ def read_aim(
                 f"{name} must be a share above 0 and below 1, such as 0.2 for 20%, "
                 f"not {limit!r}."
             )
-        return Aim(name, 1, balancing_cost, float(limit))
-    return Aim("balanced_accuracy", 1, balancing_cost)
+        return DecisionAim(name, 1, balancing_cost, float(limit))
+    return DecisionAim("balanced_accuracy", 1, balancing_cost)
 
 
 def _is_positive_and_below(value: object, end: float) -> bool:

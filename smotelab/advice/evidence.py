@@ -9,8 +9,8 @@ from smotelab.advice.aims import (
     HEADINGS,
     LOWER_IS_BETTER,
     RANKING,
-    Aim,
     Counts,
+    DecisionAim,
     score_ranking,
 )
 from smotelab.advice.intervals import Interval, paired_interval
@@ -30,7 +30,7 @@ def other_folds(by_fold: list[np.ndarray], fold: int) -> np.ndarray:
 def score_folds(
     actual: list[np.ndarray],
     scores: list[np.ndarray],
-    aim: Aim,
+    aim: DecisionAim,
     is_probability: bool,
 ) -> pd.DataFrame:
     """Measures and counts for each fold, at a threshold chosen on the other folds."""
@@ -42,7 +42,9 @@ def score_folds(
     return pd.DataFrame(rows)[[*HEADINGS, *Counts._fields]]
 
 
-def score_flags(y: np.ndarray, is_flagged: np.ndarray, aim: Aim) -> dict[str, float]:
+def score_flags(
+    y: np.ndarray, is_flagged: np.ndarray, aim: DecisionAim
+) -> dict[str, float]:
     counts = Counts.of(y, is_flagged)
     return aim.score_decisions(counts) | counts._asdict()
 
@@ -54,7 +56,7 @@ class Evidence:
     folds: dict[str, pd.DataFrame]  # by model or remedy, with a row for each fold
     test_to_train: float  # validation rows per training row
     n_rare: int  # distinct minority rows that were validated on
-    aim: Aim
+    aim: DecisionAim
 
     def without_fold(self, fold: int) -> "Evidence":
         return replace(self, folds={k: v.drop(fold) for k, v in self.folds.items()})

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from smotelab.advice.aims import HEADINGS, LOWER_IS_BETTER, RANKING, Aim, Counts
+from smotelab.advice.aims import HEADINGS, LOWER_IS_BETTER, RANKING, Counts, DecisionAim
 from smotelab.advice.evidence import FEWEST_TO_JUDGE, Evidence, score_selection
 from smotelab.advice.intervals import paired_interval
 from smotelab.advice.models import AVERAGE, LINEAR, Shares
@@ -26,7 +26,7 @@ class Recommendation:
     shares: Shares  # empty if no average was tried
 
     @property
-    def aim(self) -> Aim:
+    def aim(self) -> DecisionAim:
         return self.by_remedy.aim
 
     @cached_property

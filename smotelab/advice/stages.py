@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from smotelab.advice.aims import Aim
+from smotelab.advice.aims import DecisionAim
 from smotelab.advice.evidence import Evidence, other_folds, score_flags, score_folds
 from smotelab.advice.models import AVERAGE, Shares, best_shares, single_models
 from smotelab.advice.remedies import NOTHING, REMEDIES, THRESHOLD, WEIGHTS
@@ -15,7 +15,7 @@ REMEDIES_TO_FIT = [remedy for remedy in REMEDIES if remedy not in (NOTHING, THRE
 
 
 def compare_models(
-    trials: Trials, only_model: str | None, aim: Aim
+    trials: Trials, only_model: str | None, aim: DecisionAim
 ) -> tuple[Evidence, Shares]:
     """Score each model with no remedy. Also returns the weights of the average."""
     has_average = only_model in (None, AVERAGE)
@@ -66,7 +66,7 @@ def compare_remedies(trials: Trials, by_model: Evidence) -> Evidence:
     return replace(by_model, folds=folds)
 
 
-def _measures(trials: Trials, candidate: Candidate, aim: Aim) -> pd.DataFrame:
+def _measures(trials: Trials, candidate: Candidate, aim: DecisionAim) -> pd.DataFrame:
     is_probability = trials.builder.gives_probabilities
     return score_folds(trials.actual, trials.scores[candidate], aim, is_probability)
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from smotelab.advice import page
-from smotelab.advice.aims import HEADINGS, RANKING, Aim
+from smotelab.advice.aims import HEADINGS, RANKING, DecisionAim
 from smotelab.advice.models import MODELS
 from smotelab.advice.remedies import NOTHING, THRESHOLD
 from smotelab.advice.wording import figure
@@ -46,7 +46,9 @@ def findings(result: "Comparison", notes: list[str]) -> list[page.Block]:
     ]
 
 
-def _table_of_means(aim: Aim, means: pd.DataFrame, bold_row: str) -> page.ReportTable:
+def _table_of_means(
+    aim: DecisionAim, means: pd.DataFrame, bold_row: str
+) -> page.ReportTable:
     # The measures of other aims are left out, so that the table fits a terminal.
     wanted = "flagged" if aim.measure == "recall" else aim.measure
     unwanted = {"balanced_accuracy", "cost", "flagged"} - {wanted}

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from smotelab import compare
-from smotelab.advice.aims import Aim
+from smotelab.advice.aims import DecisionAim
 from tests.advice import awkward
 from tests.advice.awkward import QUICK, parts
 
@@ -12,9 +12,9 @@ X_new, y_new = parts(awkward.ordinary(30_000, seed=1))
 
 def test_a_threshold_can_be_tiny_or_flag_all_rows_or_none():
     y, score = np.array([0, 0, 1, 0, 1]), np.array([1e-6, 2e-6, 4e-6, 5e-6, 0.9])
-    assert Aim("cost", 1, 5).threshold(y, score) == pytest.approx(3e-6)
-    assert Aim("cost", 1, 50).threshold(y, 1 - score) == 0
-    assert Aim("cost", 50, 1).threshold(y, 1 - score) > 1
+    assert DecisionAim("cost", 1, 5).threshold(y, score) == pytest.approx(3e-6)
+    assert DecisionAim("cost", 1, 50).threshold(y, 1 - score) == 0
+    assert DecisionAim("cost", 50, 1).threshold(y, 1 - score) > 1
 
 
 @pytest.mark.parametrize("miss", [1, 4, 19])
@@ -22,14 +22,14 @@ def test_with_true_probabilities_the_threshold_is_near_the_formula(miss):
     rng = np.random.default_rng(0)
     probability = rng.random(100_000)
     y = (rng.random(100_000) < probability).astype(int)
-    found = Aim("cost", 1, miss).threshold(y, probability)
+    found = DecisionAim("cost", 1, miss).threshold(y, probability)
     assert found == pytest.approx(1 / (1 + miss), abs=0.03)
 
 
 def test_tied_scores_never_break_the_budget():
     y, score = np.array([1, 1, 0, 1, 0, 0, 0, 0]), np.array([9, 5, 5, 5, 1, 1, 1, 1])
-    assert Aim("budget", 1, 1, 3 / 8).threshold(y, score) == 7
-    assert Aim("budget", 1, 1, 4 / 8).threshold(y, score) == 3
+    assert DecisionAim("budget", 1, 1, 3 / 8).threshold(y, score) == 7
+    assert DecisionAim("budget", 1, 1, 4 / 8).threshold(y, score) == 3
 
 
 def test_a_budget_holds_on_new_rows():

@@ -7,7 +7,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 from smotelab import compare
 from smotelab.advice import experiment, stages
-from smotelab.advice.aims import HEADINGS, Aim, Counts
+from smotelab.advice.aims import HEADINGS, Counts, DecisionAim
 from smotelab.advice.evidence import Evidence, score_selection
 from smotelab.advice.models import MODELS, best_shares, single_models
 from smotelab.advice.recommendation import Recommendation
@@ -98,7 +98,7 @@ def evidence(names, ranking=None, decisions=None, aim="balanced_accuracy", n_rar
         )
         for name in names
     }
-    return Evidence(folds, 0.25, n_rare, Aim(aim, 1, 1))
+    return Evidence(folds, 0.25, n_rare, DecisionAim(aim, 1, 1))
 
 
 ERRATIC = [0.4, -0.3, 0.3, -0.3, 0.0]

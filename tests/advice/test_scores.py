@@ -14,7 +14,7 @@ from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 
 from smotelab import SMOTE, RandomOverSampler, RandomUnderSampler, compare
 from smotelab.advice import paired_interval
-from smotelab.advice.aims import Aim
+from smotelab.advice.aims import DecisionAim
 
 FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
 RANKING = {
@@ -83,7 +83,7 @@ def test_each_fold_is_decided_at_a_threshold_from_the_other_folds(compared, reme
     for fold, rows in result.predictions.groupby("fold"):
         others, threshold = result.predictions.drop(rows.index), 0.5
         if remedy != "nothing":
-            aim = Aim("balanced_accuracy", 1, 350 / 50)
+            aim = DecisionAim("balanced_accuracy", 1, 350 / 50)
             threshold = aim.threshold(*others[["actual", remedy]].to_numpy().T)
         actual, flagged, ours = (
             rows["actual"],
