@@ -18,3 +18,18 @@ def write_whole(path: Path, content: bytes, *, mode: int = 0o666) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_new(path: Path, content: bytes) -> bool:
+    """Write the file only if its name is free, and say whether it was."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        path.touch(exist_ok=False)  # of several writers at once, only one succeeds
+    except FileExistsError:
+        return False
+    try:
+        write_whole(path, content)
+    except OSError:
+        path.unlink()
+        raise
+    return True

@@ -8,7 +8,7 @@ from threading import Barrier
 
 import pytest
 
-from smotelab.saving import write_whole
+from smotelab.saving import write_new, write_whole
 
 
 def test_two_threads_that_write_one_file_leave_one_whole_version(tmp_path, monkeypatch):
@@ -53,3 +53,11 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
         write_whole(tmp_path / "file", b"new")
     assert (tmp_path / "file").read_bytes() == b"old"
     assert os.listdir(tmp_path) == ["file"]
+
+
+def test_of_several_writers_of_a_new_file_exactly_one_succeeds(tmp_path):
+    path, versions = tmp_path / "folder/file", [bytes([n]) for n in range(8)]
+    with ThreadPoolExecutor(8) as pool:
+        succeeded = list(pool.map(write_new, [path] * 8, versions))
+    assert sum(succeeded) == 1
+    assert path.read_bytes() == versions[succeeded.index(True)]

@@ -18,8 +18,9 @@ from smotelab.advice.columns import (
 from smotelab.advice.folds import Split, largest_k, plan_folds
 from smotelab.advice.patterns import StrongestFeature, strongest_feature
 from smotelab.advice.problem import Problem, read_problem
-from smotelab.advice.wording import counted, listed, quoted
+from smotelab.advice.wording import listed, quoted
 from smotelab.formulas import imbalance_ratio, keep_count, undersampling_loss
+from smotelab.plurals import counted
 
 USUAL_K = 5
 ENOUGH_FOR_USUAL_K = 8  # rare rows; each of five training folds then has k + 1

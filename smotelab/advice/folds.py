@@ -13,7 +13,8 @@ from sklearn.model_selection import StratifiedKFold
 from smotelab.advice.columns import LIKELY_GROUP, as_codes
 from smotelab.advice.labels import take
 from smotelab.advice.problem import Problem, read_problem
-from smotelab.advice.wording import counted, quoted
+from smotelab.advice.wording import quoted
+from smotelab.plurals import counted
 
 Split = tuple[np.ndarray, np.ndarray]  # positions of training and validation rows
 

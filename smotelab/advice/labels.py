@@ -1,6 +1,5 @@
 """Turn a column of labels into the positive class and the rest."""
 
-import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +8,7 @@ import pandas as pd
 from sklearn.utils import _safe_indexing  # public, despite its underscore
 
 from smotelab.advice.wording import listed, quoted
+from smotelab.equal_names import name_key
 
 MOST_CLASSES = 20  # a numeric target with more values than this is continuous
 
@@ -40,8 +40,7 @@ def meaning(label: object) -> str:
     >>> meaning(" Yes") == meaning("YES"), meaning("1") == meaning(1.0)
     (True, True)
     """
-    text = unicodedata.normalize("NFC", str(label))
-    return " ".join(text.casefold().split()).removesuffix(".0")
+    return name_key(" ".join(str(label).split())).removesuffix(".0")
 
 
 def read_labels(y: pd.Series, positive: object = None) -> Labels:

@@ -19,7 +19,8 @@ from smotelab.advice.columns import (
 from smotelab.advice.labels import Labels, meaning, read_labels
 from smotelab.advice.patterns import are_copies, is_likely_group, row_codes
 from smotelab.advice.tidying import as_frame
-from smotelab.advice.wording import counted, listed, quoted
+from smotelab.advice.wording import listed, quoted
+from smotelab.plurals import counted
 
 MOST_ROWS = 5_000_000
 MOST_CELLS = 100_000_000

@@ -9,9 +9,10 @@ import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from smotelab.advice.labels import meaning
-from smotelab.advice.wording import counted, listed, quoted
+from smotelab.advice.wording import listed, quoted
 from smotelab.files import find_column
 from smotelab.files.names import tidy, usual_spellings
+from smotelab.plurals import counted
 
 MISSING = ""  # the level of a category that was left empty
 

@@ -56,10 +56,6 @@ def check_name(name: str, known: Sequence[str], kind: str) -> None:
         )
 
 
-def counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
 def amount(value: float) -> str:
     """Four significant figures, and never an exponent.
 

@@ -22,7 +22,9 @@ from smotelab.checking.probes import (
 from smotelab.checking.project_probe import check_on_trial_morning
 from smotelab.checking.verdict import Note
 
-FINE = "The form is fine"
+
+class GoodForm(Note):
+    """The note for an answer that can be graded."""
 
 
 def _is_stub(answer: Any) -> bool:
@@ -91,7 +93,7 @@ def check_form(
             )
     except WrongForm as problem:
         return Note("Wrong form", str(problem))
-    return Note(FINE, caveat)
+    return GoodForm("The form is fine", caveat)
 
 
 def _check_lab(answer: Any, probe: LabProbe) -> None:

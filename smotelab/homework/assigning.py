@@ -17,8 +17,8 @@ from smotelab.homework.publishing import REPORT, Command, changing
 from smotelab.homework.record import RECORD
 from smotelab.homework.roster import Directory, Student, read_roster, short_list
 from smotelab.homework.sets import SETS
-from smotelab.homework.tables import counted
 from smotelab.homework.variants import VariantDrawer
+from smotelab.plurals import counted
 
 _SOURCE = "assign"
 _OUTPUTS = [

@@ -19,7 +19,7 @@ from smotelab.homework.running import limits
 from smotelab.homework.running.runner import Runner
 from smotelab.homework.sheets import Sheet
 from smotelab.homework.submissions import open_submissions
-from smotelab.homework.tables import counted
+from smotelab.plurals import counted
 
 _SOURCE = "grade"
 _MOST_WORKERS = 8

@@ -22,7 +22,7 @@ from smotelab.homework.naming import as_markdown_text
 from smotelab.homework.record import RecordEvent
 from smotelab.homework.roster import Student
 from smotelab.homework.running import limits
-from smotelab.homework.tables import counted
+from smotelab.plurals import counted
 
 MESSAGE = "message.txt"
 # The grader finds these two in submitted notebooks, including old handouts.

@@ -11,7 +11,8 @@ from smotelab.homework.lateness import format_time
 from smotelab.homework.overrides import student_named
 from smotelab.homework.record import RecordEvent
 from smotelab.homework.roster import Directory, Student
-from smotelab.homework.tables import counted, format_points
+from smotelab.homework.tables import format_points
+from smotelab.plurals import counted
 
 _BOOKKEEPING = ("shown", "published")
 

@@ -14,13 +14,13 @@ from smotelab.homework.tables import (
     CsvRow,
     cell,
     column_named,
-    counted,
     for_a_spreadsheet,
     format_points,
     read_numbered,
     read_points,
     unescape_formula,
 )
+from smotelab.plurals import counted
 
 OVERRIDES = "overrides.csv"
 NO_MARK = "none"  # an empty cell leaves the mark as it is

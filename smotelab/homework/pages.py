@@ -31,7 +31,8 @@ from smotelab.homework.grades import (
 from smotelab.homework.intake import unmatched_files
 from smotelab.homework.marking import NOTE, Answer, answers_to
 from smotelab.homework.roster import Student
-from smotelab.homework.tables import counted, format_points
+from smotelab.homework.tables import format_points
+from smotelab.plurals import counted
 
 _MOST_MISTAKES = 15
 _FORMULA = re.compile(r"\$(?!\s)([^$`\n]+)(?<!\s)\$(?!\d)")  # but not "$5 or $6"

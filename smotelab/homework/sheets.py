@@ -29,11 +29,11 @@ from smotelab.homework.tables import (
     as_csv,
     cell,
     column_named,
-    counted,
     format_points,
     read_points,
     read_rows,
 )
+from smotelab.plurals import counted
 
 UPLOAD = "upload.csv"
 _CANVAS_ASSIGNMENT = re.compile(r"(.*) \((\d+)\)")

@@ -75,10 +75,5 @@ def read_points(text: str, where: str) -> float:
     return float(text.replace(",", "."))
 
 
-def counted(number: float, noun: str) -> str:
-    """Such as "1 point" or "2.5 points"."""
-    return f"{number:,g} {noun}" if number == 1 else f"{number:,g} {noun}s"
-
-
 def format_points(points: float | None) -> str:
     return "" if points is None else f"{points:.2f}".rstrip("0").rstrip(".")

@@ -7,7 +7,8 @@ from smotelab.homework.gradebook import EXCUSED
 from smotelab.homework.grades import Grade
 from smotelab.homework.publishing import changing
 from smotelab.homework.roster import Directory, Student, short_list
-from smotelab.homework.tables import CsvRow, counted, for_a_spreadsheet, format_points
+from smotelab.homework.tables import CsvRow, for_a_spreadsheet, format_points
+from smotelab.plurals import counted
 from smotelab.saving import write_whole
 
 _OPENING = ["student", "name", "total", "out_of", "percent"]

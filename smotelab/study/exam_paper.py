@@ -12,7 +12,7 @@ from typing import Any
 
 from smotelab.checking import Exercise, Verdict
 from smotelab.checking.exercise import Parameters
-from smotelab.checking.form import FINE, check_form
+from smotelab.checking.form import GoodForm, check_form
 from smotelab.checking.probes import value_probe
 from smotelab.checking.verdict import Note, message_html
 from smotelab.saving import write_whole
@@ -107,7 +107,7 @@ class ExamPaper:
         if verdict.status == "crashed":
             return verdict
         form = check_form(answer, **exercise.form(parameters))
-        if form.heading != FINE:
+        if not isinstance(form, GoodForm):
             return Verdict(
                 "unjudged", 0.0, f"Your answer has the wrong form. {form.text}"
             )

@@ -24,6 +24,7 @@ from smotelab.checking.notebook import (
 )
 from smotelab.checking.soundness import fresh_variant
 from smotelab.checking.verdict import message_html
+from smotelab.saving import write_new
 from smotelab.study import journal
 from smotelab.study.folder import Link, learner_folder
 from smotelab.study.journal import Event
@@ -150,11 +151,7 @@ def _save_as_next(folder: Path, series: str, content: bytes) -> Link:
     while True:
         number += 1
         link = SittingFile(series, number).link
-        path = folder / link.path
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # "x" never overwrites, even if another kernel has just taken this number.
-        with suppress(FileExistsError), path.open("xb") as file:
-            file.write(content)
+        if write_new(folder / link.path, content):  # or another kernel took the number
             return link
 
 

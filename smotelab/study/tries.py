@@ -9,7 +9,7 @@ from smotelab.study import journal
 _MOST_SHOWN = 8
 
 
-def counted(folder: Path, name: str, verdict: Try) -> Try:
+def record_try(folder: Path, name: str, verdict: Try) -> Try:
     """Record a new answer as a try, and add the count to its verdict."""
     earlier = [
         event.sitting

@@ -175,7 +175,7 @@ class Tutor:
         if verdict.status not in ("unattempted", "unjudged"):
             self._record(asked, "right" if verdict else "wrong")
         if isinstance(verdict, Try) and asked.sitting != SOLUTIONS:
-            return tries.counted(learner_folder(), name, verdict)
+            return tries.record_try(learner_folder(), name, verdict)
         if verdict.status == "incorrect" and not verdict.mistake:
             offer = f'For help, run `hint("{name}")`.'
             return replace(verdict, message=f"{verdict.message} {offer}")

@@ -21,7 +21,7 @@ from sklearn.preprocessing import StandardScaler
 from smotelab import SMOTE, datasets
 from smotelab.checking import Lab, aims
 from smotelab.checking import lab_findings as findings
-from smotelab.checking.form import FINE, check_form
+from smotelab.checking.form import GoodForm, check_form
 from smotelab.datasets.labs import lab_split
 
 X, y, X_NEW = datasets.lab_rows("satimage")
@@ -215,7 +215,7 @@ BUDGET = lab(aims.value_found("worth", budget=50), visits, **VALUED)
 def test_a_budget_is_enforced_by_the_judge_and_by_a_handouts_check():
     rows = datasets.lab_rows("satimage", **BUDGET.options)
     right, form = visits(*rows), BUDGET.form(BUDGET.parameters())
-    assert judged(BUDGET, right) and check_form(right, **form).heading == FINE
+    assert judged(BUDGET, right) and isinstance(check_form(right, **form), GoodForm)
     assert judged(BUDGET, visits(*rows, k=5)).mistake == findings.BUDGET_UNUSED
     for answer, words in [
         (visits(*rows, k=51), "You flag 51 rows, and the budget is 50"),

@@ -107,7 +107,7 @@ def test_a_workbook_module_imports_nothing_of_another_lesson(path):
         assert lessons_named_by(module) in ([], lessons_named_by(path)), module
 
 
-@pytest.mark.parametrize("part", LAYER_OF)
+@pytest.mark.parametrize("part", sorted(LAYER_OF))
 def test_imports_point_one_way(part):
     files = [*PACKAGE.glob(f"{part}.py"), *PACKAGE.glob(f"{part}/**/*.py")]
     assert files

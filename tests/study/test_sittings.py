@@ -168,6 +168,18 @@ def test_a_new_exam_is_found_again_after_old_ones_were_deleted(course):
     assert notebook_of(exam("cases")) == new
 
 
+def test_a_full_disk_leaves_no_broken_exam(course, monkeypatch):
+    def full(descriptor):
+        raise OSError("No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("os.fsync", full)
+        with pytest.raises(OSError, match="No space"):
+            exam("cases")
+    assert list((course / "exams").iterdir()) == []
+    assert notebook_of(exam("cases")).name == "exam_cases_1.ipynb"
+
+
 def test_a_folder_may_start_with_a_tilde(course, monkeypatch):
     for variable in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(variable, str(course.parent))

@@ -19,7 +19,7 @@ import numpy as np
 import pytest
 
 from smotelab.checking import Calculation, Choice, Estimator, Function, Lab, Project
-from smotelab.checking.form import FINE, check_form
+from smotelab.checking.form import GoodForm, check_form
 from smotelab.checking.lab_probe import LabProbe
 from smotelab.checking.probes import run_probe
 from smotelab.checking.soundness import fault_in, fresh_variant
@@ -191,7 +191,7 @@ def test_a_lab_accepts_other_sound_methods_and_names_each_mistake(exercise):
             answer = exercise.answer_by(method, parameters)
             verdict = exercise.judge(answer, parameters)
             assert verdict, (method, parameters, verdict)
-            assert check_form(answer, **exercise.form(parameters)).heading == FINE
+            assert isinstance(check_form(answer, **exercise.form(parameters)), GoodForm)
         for mistake in exercise.mistakes:
             answer = exercise.answer_by(mistake.solution, parameters)
             verdict = exercise.judge(answer, parameters)
