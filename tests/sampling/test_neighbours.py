@@ -177,3 +177,12 @@ def test_a_search_that_would_take_hours_is_refused():
     numbers = np.broadcast_to(0.0, (5_000_000, 100))
     with pytest.raises(ValueError, match="5,000,000 rows.*hours"):
         shortlists.choose_shortlist(Points(numbers, [], 0), 5, len(numbers), True)
+
+
+@pytest.mark.parametrize(("n_columns", "n_trees"), [(3, 1), (20, 0)])
+def test_a_short_search_builds_a_tree_only_for_few_columns(n_columns, n_trees):
+    points = Points(lay_out("normal", 50_000, n_columns), [], 0)
+    tree = shortlists.TreeShortlist
+    with patch.object(shortlists, "TreeShortlist", wraps=tree) as build:
+        shortlists.choose_shortlist(points, 5, 1_500, True)
+    assert build.call_count == n_trees

@@ -1,6 +1,5 @@
 """Choose the quickest way to shortlist each row's neighbours. Tuning belongs here."""
 
-from smotelab.sampling.blocks import BLOCK
 from smotelab.sampling.search.matrix import MatrixShortlist, seconds_per_row
 from smotelab.sampling.search.points import Points
 from smotelab.sampling.search.products import ProductShortlist
@@ -19,13 +18,15 @@ def choose_shortlist(
     if n_asked * seconds_per_row(points, k) < 0.55e-3:
         return MatrixShortlist(points, k)
     # A small table should not need a working block many times its own size.
-    tile = min(TILE, max(BLOCK, points.numbers.size // 3)) if is_whole_table else TILE
+    small_tile = max(TILE // 4, points.numbers.size // 3)
+    tile = min(TILE, small_tile) if is_whole_table else TILE
     # Rough costs in seconds, as measured on one core.
     pair = 0.15e-9 + 0.015e-9 * n_columns + 0.2e-9 * len(points.categories)
     seconds = n_asked * (n_rows * (pair + TILE_SECONDS / tile) + 0.7e-6)
-    # What a tree would take at best, to build and to search.
-    least_for_tree = n_rows * (n_columns + 10) * 10e-9 + n_asked * 0.4e-6 * n_columns
-    if not points.categories and n_columns <= 50 and seconds > least_for_tree:
+    # Building a tree is wasted if it then loses, as it usually does with many columns.
+    # So the more columns, the longer a search must be before a tree is tried.
+    worth_a_tree = n_rows * (n_columns**2 + 20) * 8e-9 + n_asked * n_columns * 0.2e-6
+    if not points.categories and n_columns <= 50 and seconds > worth_a_tree:
         # A tree's speed depends on how the rows lie, which only a trial can tell.
         tree = TreeShortlist(points, k)
         if n_asked * tree.seconds_per_row() < min(seconds, LONGEST_SEARCH):
