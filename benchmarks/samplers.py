@@ -21,7 +21,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks import drawn_tables as drawn
 from smotelab import datasets, sampling
 
-SEED = 2027  # the code was tuned on seeds 1 and 2
+SEED = 2027  # the code was tuned on seeds 1 to 4
 N_TABLES = 30
 HARD_SHAPES = [  # rows, minority rows, columns: where the lead is known to be smallest
     (20_000, 2_000, 2),
@@ -168,7 +168,7 @@ def report_hard(tables):
 
 
 def report_real(tables):
-    header("Real tables", "Sampler", *TABLES)
+    header("Samplers on real tables", "Sampler", *TABLES)
     loaded = [load_filled(name) for name in TABLES]
     for name in ["SMOTE", *OTHERS]:
         cells = [
