@@ -121,5 +121,7 @@ def test_in_a_pipeline(overlap):
     X, y = pl.DataFrame(overlap[0], schema=["a", "b", "c"]), pl.Series(overlap[1])
     scaler = StandardScaler().set_output(transform="polars")
     model = make_pipeline(scaler, SMOTE(random_state=0), GaussianNB()).fit(X, y)
-    assert list(model[-1].feature_names_in_) == ["a", "b", "c"]
+    resampled, _ = model[:-1].fit_resample(X, y)
+    assert isinstance(resampled, pl.DataFrame)
+    assert resampled.columns == ["a", "b", "c"]
     assert model[-1].class_count_.tolist() == [100, 100]
