@@ -123,5 +123,5 @@ def test_in_a_pipeline(overlap):
     model = make_pipeline(scaler, SMOTE(random_state=0), GaussianNB()).fit(X, y)
     resampled, _ = model[:-1].fit_resample(X, y)
     assert isinstance(resampled, pl.DataFrame)
-    assert resampled.columns == ["a", "b", "c"]
+    assert resampled.columns == scaler.transform(X).columns
     assert model[-1].class_count_.tolist() == [100, 100]
