@@ -60,9 +60,7 @@ class FunctionReport(Report, total=False):
     """For a `Function`."""
 
     calls: list[CallReport]  # one for each test case
-    code: (
-        str | None
-    )  # its `bytecode_summary`, which shows whether the starter was changed
+    code: str | None  # its `bytecode_summary`, to tell whether the starter was changed
 
 
 class EstimatorReport(Report, total=False):
