@@ -92,13 +92,13 @@ def _readme_tables() -> str:
 def _module_table() -> str:
     """For each lesson, those of its modules that are not named after it."""
     lines = ["| Lesson | Modules with another name, in `smotelab/` |", "|---|---|"]
+    lessons_of = {path: lessons_named_by(path) for path in content_modules()}
     for lesson in lessons():
         links = [
             f"[{path.relative_to(PACKAGE).as_posix()}]"
             f"({path.relative_to(PACKAGE.parent).as_posix()})"
-            for path in content_modules()
-            if lesson.name[:2] in lessons_named_by(path)
-            and path.stem != module_name(lesson)
+            for path, numbers in lessons_of.items()
+            if lesson.name[:2] in numbers and path.stem != module_name(lesson)
         ]
         if links:
             lines.append(f"| `{lesson.stem}` | {', '.join(links)} |")
