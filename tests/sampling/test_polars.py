@@ -125,3 +125,12 @@ def test_in_a_pipeline(overlap):
     assert isinstance(resampled, pl.DataFrame)
     assert resampled.columns == scaler.transform(X).columns
     assert model[-1].class_count_.tolist() == [100, 100]
+
+
+def test_column_names_reach_the_model_in_a_pipeline(overlap):
+    X, y = pl.DataFrame(overlap[0], schema=["a", "b", "c"]), pl.Series(overlap[1])
+    if not hasattr(GaussianNB().fit(X, y), "feature_names_in_"):
+        pytest.skip("this scikit-learn cannot read this Polars' column names")
+    scaler = StandardScaler().set_output(transform="polars")
+    model = make_pipeline(scaler, SMOTE(random_state=0), GaussianNB()).fit(X, y)
+    assert list(model[-1].feature_names_in_) == ["a", "b", "c"]
