@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from smotelab.browser import IS_BROWSER
 from smotelab.checking.notebook import Notebook, source_of, text_cell, to_bytes
-from smotelab.saving import write_whole
+from smotelab.saving import write_new, write_whole
 from smotelab.study import journal, upgrade
 from smotelab.study.folder import DEFAULT_FOLDER, MARKER, is_course
 from smotelab.study.route import lessons_run
@@ -209,8 +209,7 @@ def back_up(folder: Path, name: str, content: bytes) -> str:
     for number in count(1):
         suffix = "" if number == 1 else f"-{number}"
         backup = f"backups/{date.today()}{suffix}/{name}"
-        if not (folder / backup).exists():
-            write_whole(folder / backup, content)
+        write_new(folder / backup, content)
         if (folder / backup).read_bytes() == content:
             break
     return backup

@@ -23,6 +23,7 @@ from smotelab.checking.plain import (
 from smotelab.checking.probes import Probe, value_probe
 from smotelab.checking.reports import ValueReport
 from smotelab.checking.verdict import Verdict
+from smotelab.plurals import counted
 
 _MOST_DRAWS = 200
 
@@ -101,10 +102,8 @@ class Calculation(Exercise[ValueReport]):
         if self.decimals is None:
             form = describe_shape(shape, "whole number")
         else:
-            places = "place" if self.decimals == 1 else "places"
-            form = (
-                f"{describe_shape(shape)}, to {self.decimals} decimal {places} or more"
-            )
+            places = counted(self.decimals, "decimal place")
+            form = f"{describe_shape(shape)}, to {places} or more"
         return f"{super().question(parameters)}\n\n*Answer with {form}.*"
 
     def _shown(self, parameters: Parameters) -> Parameters:

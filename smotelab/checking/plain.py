@@ -11,6 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from smotelab.plurals import counted
+
 MOST_VALUES = 200_000
 _MOST_DEPTH = 8
 _LONGEST_TEXT = 2_000
@@ -74,8 +76,7 @@ def describe_shape(shape: tuple[int, ...], noun: str = "number") -> str:
     if not shape:
         return f"one {noun}"
     if len(shape) == 1:
-        nouns = noun if shape[0] == 1 else f"{noun}s"
-        return f"a list or array of {shape[0]:,} {nouns}"
+        return f"a list or array of {counted(shape[0], noun)}"
     return f"an array of shape {shape}"
 
 

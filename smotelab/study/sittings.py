@@ -151,7 +151,8 @@ def _save_as_next(folder: Path, series: str, content: bytes) -> Link:
     while True:
         number += 1
         link = SittingFile(series, number).link
-        if write_new(folder / link.path, content):  # or another kernel took the number
+        # If another kernel has just taken this number, try the next one.
+        if write_new(folder / link.path, content):
             return link
 
 

@@ -10,6 +10,7 @@ from smotelab.plots.explorers.canvas import INK, Canvas, Frame
 from smotelab.plots.explorers.widget import Control, Explorer
 from smotelab.plots.style import AMBER, GREY, MAJORITY, MINORITY
 from smotelab.plots.thresholds import spell_threshold
+from smotelab.plurals import counted
 
 _COSTS = [1, 2, 3, 5, 10, 20, 50]
 _OUTLINED = {"stroke": INK, "stroke_width": 1.5}
@@ -66,11 +67,11 @@ def move_threshold(y: ArrayLike, probability: ArrayLike) -> Explorer:
         canvas.points(now, {"marker": "o", "color": AMBER}, 7, **_OUTLINED)
         _draw_matrix(canvas, count(threshold))
         (_, n_alarms), (n_missed, _) = count(threshold)
-        negatives = "false negative" if n_missed == 1 else "false negatives"
-        positives = "false positive" if n_alarms == 1 else "false positives"
+        negatives = counted(n_missed, "false negative")
+        positives = counted(n_alarms, "false positive")
         return canvas, (
-            f"Flagging above {spell_threshold(threshold)}: {n_missed:,} {negatives} × "
-            f"{miss} + {n_alarms:,} {positives} × {alarm} = {costs[threshold]:,}. "
+            f"Flagging above {spell_threshold(threshold)}: {negatives} × "
+            f"{miss} + {positives} × {alarm} = {costs[threshold]:,}. "
             f"For these costs the formula gives a threshold of "
             f"{spell_threshold(formula)}, where the total cost is {costs[formula]:,}."
         )
